@@ -1,0 +1,1 @@
+"""The portal and the `topoi` command."""

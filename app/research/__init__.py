@@ -1,0 +1,1 @@
+"""The historian's questions, free of HTTP."""

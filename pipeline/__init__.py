@@ -1,0 +1,1 @@
+"""Offline, in one direction: read > annotate > count > train > index > publish."""

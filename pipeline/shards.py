@@ -1,0 +1,36 @@
+"""The corpus between stages: metadata in memory, text on disk in pieces that one worker can hold."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import pyarrow as pa
+from pyarrow import parquet
+
+
+@dataclass(frozen=True)
+class Shard:
+    """A Parquet file with the `text` of consecutive pages. `digest` depends on that text alone."""
+
+    path: Path
+    pages: int
+    digest: str
+
+    def texts(self) -> pa.Array:
+        return parquet.read_table(self.path, columns=["text"])["text"].combine_chunks()
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Something that could not be read as it stands. `fatal` stops a build unless it is told to skip."""
+
+    source: str
+    cause: str
+    fatal: bool
+
+
+@dataclass(frozen=True)
+class Corpus:
+    # In the schema `topoi.corpus.PAGES`. Row i here is row i of every later table and matrix.
+    pages: pa.Table
+    shards: list[Shard]
+    problems: list[Problem]

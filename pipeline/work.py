@@ -1,0 +1,87 @@
+"""What every stage is handed: a cache, workers and progress bars."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeVar
+
+import joblib
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def cores() -> int:
+    """The cores that this process may use, within a container's quota."""
+    return joblib.cpu_count()
+
+
+def _progress(console: Console | None = None) -> Progress:
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
+    return Progress(*columns, TimeRemainingColumn(), console=console, disable=not console, transient=True)
+
+
+@dataclass
+class Work:
+    """`Work(folder)` runs everything in this process, in silence."""
+
+    cache: Path
+    executor: Executor | None = None
+    progress: Progress = field(default_factory=_progress)
+    used: set[Path] = field(default_factory=set)
+
+    def cached(self, stage: str, name: str) -> Path:
+        """The place of one cached result. What a build never asks for is deleted after it."""
+        path = self.cache / stage / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        self.used.add(path)
+        return path
+
+    @contextmanager
+    def bar(self, label: str, total: float) -> Iterator[Callable[[float], None]]:
+        """Yield a function that advances a progress bar."""
+        task = self.progress.add_task(label, total=total)
+        try:
+            yield lambda steps: self.progress.advance(task, steps)
+        finally:
+            self.progress.remove_task(task)
+
+    def map(self, label: str, function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+        """Results in the order of `items`. The function and the items must be picklable."""
+        spread = self.executor.map if self.executor and len(items) > 1 else map
+        with self.bar(label, len(items)) as advance:
+            for result in spread(function, items):
+                advance(1)
+                yield result
+
+
+@contextmanager
+def working(cache: Path, console: Console, executor: Executor | None = None) -> Iterator[Work]:
+    """Work with progress bars, on `executor` or else on a local pool of processes."""
+    executor = executor or ProcessPoolExecutor(cores(), multiprocessing.get_context("spawn"), _start_worker)
+    try:
+        with _progress(console) as progress:
+            yield Work(cache, executor, progress)
+    finally:
+        executor.shutdown(wait=False, cancel_futures=True)
+
+
+def _start_worker() -> None:
+    # Every core has a worker already.
+    os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

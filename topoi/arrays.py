@@ -1,0 +1,39 @@
+"""Tables and sparse matrices on disk, in forms that open by memory map and hold no pickles."""
+
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import ipc
+from scipy.sparse import csr_array
+
+_PARTS = ("data", "indices", "indptr")
+
+
+def save_table(path: Path, table: pa.Table) -> None:
+    with ipc.new_file(str(path), table.schema) as writer:
+        writer.write_table(table.combine_chunks())
+
+
+def load_table(path: Path) -> pa.Table:
+    return ipc.open_file(pa.memory_map(str(path))).read_all()
+
+
+def save_matrix(folder: Path, matrix: csr_array) -> None:
+    folder.mkdir(parents=True)
+    matrix.sort_indices()
+    np.save(folder / "shape.npy", matrix.shape)
+    for part in _PARTS:
+        np.save(folder / f"{part}.npy", getattr(matrix, part))
+
+
+def load_matrix(folder: Path) -> csr_array:
+    # Copy-on-write, since SciPy's routines refuse read-only buffers.
+    parts = tuple(np.asarray(np.load(folder / f"{part}.npy", mmap_mode="c")) for part in _PARTS)
+    return csr_array(parts, shape=tuple(np.load(folder / "shape.npy")))
+
+
+def row_of(matrix: csr_array, row: int) -> tuple[np.ndarray, np.ndarray]:
+    """The columns and values of one row, without the cost of slicing a matrix."""
+    span = slice(matrix.indptr[row], matrix.indptr[row + 1])
+    return matrix.indices[span], matrix.data[span]

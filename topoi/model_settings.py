@@ -1,0 +1,48 @@
+"""The settings of one `[models.NAME]` table of `corpus.toml`."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+
+class VocabularySettings(BaseModel):
+    """Which words a model sees."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    vocabulary: Literal["nouns", "entities", "lexicon", "words"] = "nouns"
+    lexicon: list[str] = []
+    stop_lists: list[str] = []
+    stop_words: list[str] = []
+    drop_names: bool = False
+
+
+class TrainingSettings(BaseModel):
+    """How its topics are found."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    algorithm: Literal["gibbs", "nmf", "online"] = "gibbs"
+    # None: chosen from the size of the corpus.
+    topics: int | None = Field(None, ge=2, le=4000)
+    iterations: int = Field(1000, ge=1, le=100_000)
+    seed: int = Field(1, ge=0, lt=2**32)
+    blocks: int = Field(2, ge=1, le=256)
+    alpha: float = Field(5.0, gt=0)
+    beta: float = Field(0.01, gt=0)
+    optimise_alpha: bool = True
+    samples: int = Field(10, ge=1, le=1000)
+    train_on: list[str] = []
+    train_pages: int | None = Field(None, ge=1)
+    mallet_state: str | None = None
+
+
+class ModelSettings(VocabularySettings, TrainingSettings):
+    """A vocabulary times an algorithm."""
+
+
+DEFAULT_MODELS = {
+    "nouns": ModelSettings(vocabulary="nouns"),
+    "entities": ModelSettings(vocabulary="entities"),
+    "sentiment": ModelSettings(vocabulary="lexicon"),
+}

@@ -1,0 +1,44 @@
+"""A project: a folder with a `corpus.toml`, its builds and its workspace."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from topoi.settings import Settings, load_settings
+
+
+@dataclass(frozen=True)
+class Project:
+    folder: Path
+    settings: Settings
+
+    @classmethod
+    def open(cls, folder: Path) -> "Project":
+        folder = folder.parent if folder.name == "corpus.toml" else folder
+        return cls(folder.resolve(), load_settings(folder / "corpus.toml"))
+
+    def path(self, setting: str) -> Path:
+        """A path as written in `corpus.toml`: relative to that file, or absolute."""
+        return self.folder / Path(setting).expanduser()
+
+    @property
+    def state(self) -> Path:
+        """Where Topoi writes; set apart when the project's folder is read-only."""
+        return Path(os.environ.get("TOPOI_STATE_DIR") or self.folder)
+
+    @property
+    def builds(self) -> Path:
+        return self.state / "builds"
+
+    @property
+    def cache(self) -> Path:
+        """Results of finished stages. Deleting it costs time and nothing else."""
+        return self.state / "cache"
+
+    @property
+    def solr(self) -> Path:
+        return self.state / "solr"
+
+    @property
+    def workspace(self) -> Path:
+        return self.state / "workspace.sqlite"

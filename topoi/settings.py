@@ -1,0 +1,69 @@
+"""`corpus.toml`, validated."""
+
+import difflib
+import tomllib
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
+
+from topoi.errors import TopoiError
+from topoi.model_settings import DEFAULT_MODELS, ModelSettings
+
+# A model's name becomes part of topic ids, URLs and Solr's field names.
+MODEL_NAME = r"[a-z][a-z0-9_-]{0,39}"
+
+
+class Example(BaseModel):
+    """A worked question on the home page."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    question: str
+    link: Annotated[str, StringConstraints(pattern=r"^[a-z]+\?")]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    title: str = "Corpus"
+    description: str = ""
+    language: Annotated[str, StringConstraints(pattern=r"^[a-z]{2,3}$", to_lower=True)]
+    sources: list[str] = Field(min_length=1)
+    metadata: str | None = None
+    columns: dict[str, str] = {}
+    facets: list[str] = []
+    chunk_words: int = Field(300, ge=20, le=10_000)
+    names: list[str] = []
+    work: str | None = None
+    access: Literal["personal", "public", "accounts"] = "personal"
+    examples: list[Example] = []
+    models: dict[Annotated[str, StringConstraints(pattern=f"^{MODEL_NAME}$")], ModelSettings] = Field(
+        DEFAULT_MODELS, min_length=1
+    )
+
+
+def load_settings(path: Path) -> Settings:
+    try:
+        return Settings.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+    except FileNotFoundError:
+        raise TopoiError(f"{path} does not exist; create it with `topoi init`.") from None
+    except UnicodeDecodeError:
+        raise TopoiError(f"{path} is not UTF-8, which TOML requires; save it again as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise TopoiError(f"{path} is not valid TOML: {error}. Correct that line.") from None
+    except ValidationError as error:
+        raise TopoiError(f"{path}: {_explain(error)}") from None
+
+
+def _explain(error: ValidationError) -> str:
+    # A misspelt name also shows up as a missing one; the misspelling is the cause.
+    fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+    name = ".".join(str(part) for part in fault["loc"] if part != "[key]")
+    if fault["type"] == "missing":
+        return f"the setting `{name}` is missing; add it."
+    if fault["type"] == "extra_forbidden":
+        known = (ModelSettings if fault["loc"][0] == "models" else Settings).model_fields
+        close = difflib.get_close_matches(str(fault["loc"][-1]), known, 1)
+        return f"there is no setting `{name}`; " + (f"did you mean `{close[0]}`?" if close else "remove it.")
+    return f"the setting `{name}` cannot be {fault['input']!r}: {fault['msg'].removeprefix('Value error, ')}."

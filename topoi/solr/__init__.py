@@ -1,0 +1,1 @@
+"""Solr: running it, talking to it, and the names of its fields."""
