@@ -100,7 +100,9 @@ def shard_tokens(cache: Path, shard: Shard) -> Tokens:
 
 def token_cache(shards: list[Shard], work: Work) -> Path:
     """The folder to hand to `shard_tokens`, with the entries of these shards marked as in use."""
-    return [work.cached("tokens", _entry(shard)) for shard in shards][0].parent
+    for shard in shards:
+        work.cached("tokens", _entry(shard))
+    return work.cache / "tokens"
 
 
 def _entry(shard: Shard) -> str:
