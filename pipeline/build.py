@@ -1,0 +1,130 @@
+"""A whole build, from sources to the published index."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pyarrow.compute as pc
+
+from pipeline.assemble import assemble, vocabulary_table
+from pipeline.index import index
+from pipeline.models.mallet import import_model
+from pipeline.prepare import Prepared, prepare
+from pipeline.prune import prune
+from pipeline.train import keep_model, train_model
+from pipeline.work import Work
+from topoi.builds import current_bundle, publish, published
+from topoi.bundle import Bundle
+from topoi.errors import TopoiError
+from topoi.locks import try_lock
+from topoi.model import Model
+from topoi.model_settings import ModelSettings
+from topoi.outlines import save_outlines
+from topoi.project import Project
+from topoi.solr.runtime import ready, running_solr
+
+
+@dataclass
+class Stage:
+    name: str
+    pages: int = 0
+    tokens: int | None = None
+    seconds: float = 0.0
+
+
+@dataclass
+class Report:
+    stages: list[Stage] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    build: str = ""
+
+    @contextmanager
+    def stage(self, name: str, pages: int = 0, tokens: int | None = None) -> Iterator[Stage]:
+        self.stages.append(stage := Stage(name, pages, tokens))
+        started = time.perf_counter()
+        yield stage
+        stage.seconds = time.perf_counter() - started
+
+
+@contextmanager
+def sole_builder(project: Project) -> Iterator[None]:
+    """Only one process at a time may change a project's builds."""
+    project.builds.mkdir(parents=True, exist_ok=True)
+    if not (building := try_lock(project.builds / "lock")):
+        raise TopoiError(f"Another build of {project.folder} is running; wait until it has finished.")
+    with building:
+        yield
+
+
+def build(
+    project: Project, work: Work, *, skip_unreadable: bool = False, keep_models: bool = False
+) -> Report:
+    report = Report()
+    with sole_builder(project):
+        previous = current_bundle(project) if keep_models else None
+        with report.stage("read") as stage:
+            prepared = prepare(project, work, skip_unreadable=skip_unreadable)
+            stage.pages = len(prepared.corpus.pages)
+        report.notes += [f"{problem.source}: {problem.cause}" for problem in prepared.corpus.problems]
+        with running_solr(project.solr, stage.pages) as address:
+            # Before the long stages, so that a wrong address costs seconds.
+            ready(address)
+            bundle = _make_bundle(prepared, previous, report)
+            with report.stage("index", stage.pages, bundle.manifest.words):
+                index(bundle, solr := ready(address), work)
+            save_outlines(project, bundle)
+            served_before = published(project).current
+            publish(project, bundle.id)
+            prune(project, solr, work, served_before)
+    report.build = bundle.id
+    return report
+
+
+def _make_bundle(prepared: Prepared, previous: Bundle | None, report: Report) -> Bundle:
+    project, size = prepared.project, len(prepared.corpus.pages)
+    with report.stage("annotate", size) as stage:
+        pages = prepared.pages()
+        vocabulary = vocabulary_table(prepared.tokens, project.settings.language)
+        stage.tokens = int(prepared.lengths.sum())
+    folders, settings = {}, {}
+    for name, wanted in project.settings.models.items():
+        if folder := _make_model(name, prepared.sized(wanted), prepared, previous, report):
+            folders[name] = folder
+            source = previous.settings.models.get(name, wanted) if previous else wanted
+            settings[name] = source.model_copy(update={"topics": Model.load(folder).topics})
+    if not folders:
+        raise TopoiError(
+            f"No model finds any words in these pages; is the language “{project.settings.language}”?"
+        )
+    with report.stage("bundle", size):
+        named = any(model.vocabulary == "entities" for model in settings.values())
+        names = prepared.vocabularies.names() if named else None
+        resolved = project.settings.model_copy(update={"models": settings})
+        return assemble(project.builds, resolved, prepared.corpus, pages, vocabulary, names, folders)
+
+
+def _make_model(
+    name: str, settings: ModelSettings, prepared: Prepared, previous: Bundle | None, report: Report
+) -> Path | None:
+    ids, work = prepared.corpus.pages["id"], prepared.work
+    if settings.mallet_state:
+        with report.stage(f"import {name}", len(ids)):
+            return import_model(name, prepared.project.path(settings.mallet_state), ids.to_pylist(), work)
+    kept = previous if previous and name in previous.models else None
+    with report.stage(f"count {name}", len(ids)) as stage:
+        bags = prepared.vocabularies.bags(kept.settings.models[name] if kept else settings)
+        stage.tokens = int(bags.counts.sum())
+    if kept:
+        with report.stage(f"infer {name}", len(ids), stage.tokens):
+            rows = pc.index_in(ids, kept.pages["id"].combine_chunks()).fill_null(-1).to_numpy()
+            return keep_model(name, bags, kept.settings.models[name], kept.models[name], rows, work)
+    if len(bags.words) < 2:
+        report.notes.append(
+            f"The model “{name}” is left out: the corpus has too few words of its vocabulary."
+        )
+        return None
+    training = prepared.training(settings)
+    with report.stage(f"train {name}", int(training.sum()), int(bags.counts.sum(axis=1)[training].sum())):
+        return train_model(name, bags, settings, training, work)

@@ -1,0 +1,88 @@
+"""Write a bundle's text, metadata and mixtures to Solr."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy.sparse import csr_array
+
+from pipeline.annotate import shard_tokens, token_cache
+from pipeline.shards import Shard
+from pipeline.work import Work
+from topoi.arrays import load_matrix
+from topoi.bundle import Bundle
+from topoi.errors import TopoiError
+from topoi.solr.client import Solr
+from topoi.solr.fields import LONGEST_VALUE, facet_field, size_field
+from topoi.solr.indexes import create_index, index_name, indexed_pages
+
+_BATCH = 2000
+
+
+def index(bundle: Bundle, solr: Solr, work: Work) -> None:
+    name = index_name(bundle.id)
+    parts = bundle.manifest.text
+    shards = [Shard(bundle.text_path(number), part.pages, part.digest) for number, part in enumerate(parts)]
+    firsts = np.cumsum([0, *(shard.pages for shard in shards[:-1])]).tolist()
+    create_index(solr, name)
+    send = partial(_send, bundle.folder, solr, token_cache(shards, work))
+    for _ in work.map("Indexing", send, list(zip(firsts, shards, strict=True))):
+        pass
+    solr.commit(name)
+    if (found := indexed_pages(solr, name)) != bundle.manifest.pages:
+        raise TopoiError(
+            f"Solr holds {found} of {bundle.manifest.pages} pages; see its log, then build again."
+        )
+
+
+def _send(folder: Path, solr: Solr, cache: Path, part: tuple[int, Shard]) -> None:
+    first, shard = part
+    bundle = Bundle(folder)
+    documents = _documents(bundle, first, shard, shard_tokens(cache, shard).page_keys())
+    for start in range(0, len(documents), _BATCH):
+        solr.add(index_name(bundle.id), documents[start : start + _BATCH])
+
+
+def _documents(bundle: Bundle, first: int, shard: Shard, keys: pa.Array) -> list[dict[str, Any]]:
+    pages = bundle.pages.slice(first, shard.pages)
+    rows = np.arange(first, first + shard.pages)
+    month, day = (pages[name].fill_null(0).to_numpy().astype(np.int32) for name in ("month", "day"))
+    columns = {name: pages[name] for name in ("id", "cell", "work", "original", "year", "ocr", "length")}
+    columns |= {
+        name: pc.utf8_slice_codeunits(pages[name], 0, LONGEST_VALUE) for name in ("volume", "chapter")
+    }
+    columns |= {
+        "row": rows,
+        "reprint": (pages["original"].to_numpy() != rows).astype(np.int8),
+        "day": pc.add(pc.multiply(pages["year"], 10_000), month * 100 + day),
+        "text": shard.texts(),
+        "words": keys,
+    }
+    payloads, strongest = [], []
+    for name in bundle.settings.models:
+        model = bundle.folder / "models" / name
+        mixtures = load_matrix(model / "mixtures")[first : first + shard.pages]
+        columns[size_field(name)] = load_matrix(model / "counts")[first : first + shard.pages].sum(axis=1)
+        payloads.append(_payloads(name, mixtures))
+        stored = np.diff(mixtures.indptr) > 0
+        strongest.append(
+            [f"{name}:{t}" if has else None for t, has in zip(mixtures.argmax(axis=1), stored, strict=True)]
+        )
+    columns["mixtures"] = pc.binary_join_element_wise(*payloads, " ")
+    fields = {name: facet_field(name) for name in bundle.manifest.fields}
+    described = zip(pa.table(columns).to_pylist(), pages["metadata"].to_pylist(), *strongest, strict=True)
+    return [
+        {name: value for name, value in document.items() if value is not None}
+        | {fields[name]: sorted({value[:LONGEST_VALUE] for value in values}) for name, values in metadata}
+        | {"strongest": [topic for topic in topics if topic]}
+        for document, metadata, *topics in described
+    ]
+
+
+def _payloads(name: str, mixtures: csr_array) -> pa.Array:
+    topics, held = (pa.array(values).cast(pa.string()) for values in (mixtures.indices, mixtures.data))
+    terms = pc.binary_join_element_wise(f"{name}:", topics, "|", held, "")
+    return pc.binary_join(pa.ListArray.from_arrays(mixtures.indptr.astype(np.int32), terms), " ")

@@ -1,0 +1,52 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- One document a page. Topoi normalises words before they get here, so one schema serves every language. -->
+<schema name="topoi" version="1.7">
+  <uniqueKey>id</uniqueKey>
+  <similarity class="solr.SchemaSimilarityFactory"/>
+
+  <fieldType name="string" class="solr.StrField" stored="false"/>
+  <fieldType name="int" class="solr.IntPointField" stored="false"/>
+  <fieldType name="long" class="solr.LongPointField" stored="false"/>
+  <fieldType name="float" class="solr.FloatPointField" stored="false"/>
+
+  <!-- A query "teil|theil der" stacks alternatives on one position, and scores the bare number of occurrences.
+       Topoi weighs that number itself, so that scores depend on neither filters nor shards. -->
+  <fieldType name="keys" class="solr.TextField" stored="false" omitNorms="true">
+    <analyzer type="index">
+      <tokenizer name="whitespace"/>
+    </analyzer>
+    <analyzer type="query">
+      <tokenizer name="whitespace" maxTokenLen="100000"/>
+      <filter name="patternCaptureGroup" pattern="([^|]+)" preserve_original="false"/>
+    </analyzer>
+    <similarity class="solr.RawTFSimilarityFactory"/>
+  </fieldType>
+
+  <!-- "nouns:17|12.4": the term finds the pages with a topic, the payload is the topic's n. -->
+  <fieldType name="payloads" class="solr.TextField" stored="false" omitNorms="true">
+    <analyzer>
+      <tokenizer name="whitespace"/>
+      <filter name="delimitedPayload" encoder="float"/>
+    </analyzer>
+  </fieldType>
+
+  <field name="id" type="string" required="true"/>
+  <field name="row" type="int"/>
+  <field name="cell" type="int" indexed="false"/>
+  <field name="volume" type="string"/>
+  <field name="chapter" type="string"/>
+  <field name="work" type="int"/>
+  <field name="original" type="int"/>
+  <field name="reprint" type="int"/>
+  <field name="year" type="int"/>
+  <field name="day" type="int" sortMissingLast="true"/>
+  <field name="ocr" type="float"/>
+  <field name="length" type="int" indexed="false"/>
+  <field name="text" type="string" indexed="false" docValues="false" stored="true"/>
+  <field name="words" type="keys"/>
+  <field name="mixtures" type="payloads"/>
+  <field name="strongest" type="string" multiValued="true" docValues="false"/>
+  <dynamicField name="size_*" type="int"/>
+  <dynamicField name="facet_*" type="string" multiValued="true"/>
+  <field name="_version_" type="long" indexed="false"/>
+</schema>

@@ -1,0 +1,23 @@
+"""Locks that the system releases when their process ends, even by kill -9."""
+
+import fcntl
+from pathlib import Path
+from typing import IO
+
+
+def lock(path: Path, *, shared: bool = False) -> IO[str]:
+    """Wait for the lock, and hold it until the returned file is closed."""
+    file = path.open("a")
+    fcntl.flock(file, fcntl.LOCK_SH if shared else fcntl.LOCK_EX)
+    return file
+
+
+def try_lock(path: Path) -> IO[str] | None:
+    """An exclusive lock, or None if someone has one."""
+    file = path.open("a")
+    try:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        file.close()
+        return None
+    return file

@@ -1,0 +1,102 @@
+"""The process that runs a project's own Solr for as long as anyone holds a lease on it.
+
+A lease is a shared lock on a file, so it ends with its holder. The keeper waits for the exclusive
+lock on that file, stops Solr and exits.
+"""
+
+import base64
+import ctypes
+import hashlib
+import json
+import os
+import secrets
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+from topoi.files import replacing
+from topoi.locks import lock, try_lock
+from topoi.paths import asset
+
+LEASE, KEEPER, ADDRESS, LOG = "lease.lock", "keeper.lock", "address", "solr.log"
+_USER = "topoi"
+_PR_SET_PDEATHSIG = 1
+
+_LOGGING = """\
+appender.out.type = Console
+appender.out.name = out
+appender.out.layout.type = PatternLayout
+appender.out.layout.pattern = %d %p %c{1} %m%n
+rootLogger.level = warn
+rootLogger.appenderRef.out.ref = out
+"""
+
+
+def keep(home: Path, prefix: Path, heap_mb: int) -> None:
+    if not (keeping := try_lock(home / KEEPER)):
+        return
+    password = secrets.token_hex(24)
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    _configure(home, password)
+    with keeping, (home / LOG).open("w") as log:
+        command = _command(home, prefix, port, heap_mb)
+        server = prefix / "libexec/apache-solr/server"
+        java = subprocess.Popen(command, cwd=server, stdout=log, stderr=log, preexec_fn=_die_with_parent)
+        with replacing(home / ADDRESS) as draft:
+            draft.write_text(f"http://{_USER}:{password}@127.0.0.1:{port}/solr")
+        held = []
+
+        def stop_when_unleased() -> None:
+            held.append(lock(home / LEASE))
+            # Every served index is committed, so there is nothing to shut down gracefully.
+            java.kill()
+
+        threading.Thread(target=stop_when_unleased, daemon=True).start()
+        signal.signal(signal.SIGTERM, lambda *_: java.kill())
+        java.wait()
+        (home / ADDRESS).unlink()
+
+
+def _configure(home: Path, password: str) -> None:
+    salt = secrets.token_bytes(32)
+    digest = hashlib.sha256(hashlib.sha256(salt + password.encode()).digest()).digest()
+    credentials = {_USER: " ".join(base64.b64encode(part).decode() for part in (digest, salt))}
+    authentication = {"class": "solr.BasicAuthPlugin", "blockUnknown": True, "credentials": credentials}
+    (home / "security.json").write_text(json.dumps({"authentication": authentication}))
+    (home / "solr.xml").write_text('<solr><metrics enabled="false"/></solr>')
+    (home / "log4j2.properties").write_text(_LOGGING)
+    shutil.copytree(asset("solr_conf"), home / "configsets/topoi/conf", dirs_exist_ok=True)
+    (home / "tmp").mkdir(exist_ok=True)
+
+
+def _command(home: Path, prefix: Path, port: int, heap_mb: int) -> list[str]:
+    # Jetty directly: the `solr` script would open a second port and leave Java a grandchild.
+    properties = {
+        "solr.jetty.host": "127.0.0.1",
+        "jetty.port": port,
+        "solr.solr.home": home,
+        "solr.install.dir": prefix / "libexec/apache-solr",
+        "solr.log.dir": home,
+        "java.io.tmpdir": home / "tmp",
+        "log4j.configurationFile": home / "log4j2.properties",
+        "disableAdminUI": "true",
+        "user.timezone": "UTC",
+    }
+    memory = [f"-Xmx{heap_mb}m", "-XX:+UseParallelGC", "-XX:+ExitOnOutOfMemoryError", "-XX:-UsePerfData"]
+    settings = [f"-D{name}={value}" for name, value in properties.items()]
+    return [str(prefix / "bin/java"), *memory, *settings, "-jar", "start.jar", "--module=http"]
+
+
+def _die_with_parent() -> None:
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+if __name__ == "__main__":
+    os.umask(0o077)
+    keep(Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3]))
