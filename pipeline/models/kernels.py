@@ -1,0 +1,253 @@
+"""The compiled loops of the Gibbs sampler.
+
+A token of word w on page d takes topic k with a weight of (n_dk + alpha_k) * q_k, where
+q_k = (n_wk + beta) / (n_k + V beta) and all counts leave that token out. Tokens are visited word by word,
+so one dense row of q serves many draws. A draw sums n_dk * q_k over the few topics of the page; the sum of
+alpha_k * q_k over all topics is kept up to date, and searched only when the draw falls there.
+
+Indices are unsigned, which spares Numba's test for negative ones.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy import float32, uint32, uint64
+
+from pipeline.models import lanes
+from pipeline.models.lanes import ONE, WIDTH, kernel
+
+_STEP, _1 = uint64(WIDTH), uint64(1)
+_AHEAD = uint64(12)
+
+
+class Tokens(NamedTuple):
+    """Sorted by block of pages, block of words, word and page. A run is one word's tokens in one block."""
+
+    page: np.ndarray
+    topic: np.ndarray
+    # Names the token's stream of random numbers.
+    key: np.ndarray
+    run_word: np.ndarray
+    run_start: np.ndarray
+
+
+class PageLists(NamedTuple):
+    """n_dk, as entries of count and topic in no order. A count of 0 is a gap."""
+
+    start: np.ndarray
+    # The entries in use: a multiple of the lanes' width.
+    size: np.ndarray
+    entries: np.ndarray
+
+
+class WordLists(NamedTuple):
+    """n_wk where it is not 0."""
+
+    start: np.ndarray
+    size: np.ndarray
+    topic: np.ndarray
+    count: np.ndarray
+
+
+@kernel
+def scramble(bits: uint64) -> uint64:
+    """The SplitMix64 generator's number at one position."""
+    bits *= uint64(0x9E3779B97F4A7C15)
+    bits = (bits ^ (bits >> uint64(30))) * uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> uint64(27))) * uint64(0x94D049BB133111EB)
+    return bits ^ (bits >> uint64(31))
+
+
+@kernel
+def _uniform(bits: uint64, part: int) -> float32:
+    """One of three independent numbers between 0 and 1."""
+    return (float32((bits >> uint64(21 * part)) & uint64(2**21 - 1)) + float32(0.5)) * float32(2**-21)
+
+
+@kernel
+def _pick_in_lane(partial: np.ndarray, size: uint64, lane: uint64, u: float32) -> uint64:
+    """Draw a position in one lane, given its sums after each step."""
+    target = u * partial[size - _STEP + lane]
+    position = lane
+    for at in range(lane, size - _STEP, _STEP):
+        position += _STEP * uint64(partial[uint64(at)] <= target)
+    return position
+
+
+@kernel
+def _count_on_page(entries: np.ndarray, start: uint64, size: uint64, topic: uint64) -> uint64:
+    """Add one to a topic that the page may not have yet. Returns the list's new size."""
+    for at in range(start, start + size, _STEP):
+        lane = lanes.find_topic(entries, at, topic)
+        if lane < _STEP:
+            entries[uint64(at) + lane] += uint32(ONE)
+            return size
+    end = start
+    while lanes.find_gap(entries, end) >= _STEP:
+        end += _STEP
+    entries[end + lanes.find_gap(entries, end)] = uint64(ONE) + topic
+    return max(size, end + _STEP - start)
+
+
+@kernel
+def resample(
+    tokens: Tokens,
+    runs: tuple[int, int],
+    pages: PageLists,
+    words: WordLists,
+    totals: np.ndarray,
+    alpha: np.ndarray,
+    beta: float,
+    salt: uint64,
+    learn: bool,
+) -> None:
+    """Draw a new topic for each token of some runs. Without `learn`, n_wk and n_k (`totals`) stay as given.
+
+    `alpha` and `totals` are padded to whole lanes, with topics whose alpha is 0. The last of them is the
+    topic of a token that has none yet.
+    """
+    entries, width, own = pages.entries, uint64(len(alpha)), 1.0 if learn else 0.0
+    smoothing, last_token = beta * len(words.start), uint64(len(tokens.page) - 1)
+    held, partial = np.zeros(width, np.float64), np.zeros(width, float32)
+    q = (beta / (totals + smoothing)).astype(float32)
+    blank_mass = (alpha.astype(np.float64) * q).sum()
+
+    def refresh(topic: uint64) -> float:
+        """Recompute q for a topic; returns the change in the sum of alpha * q."""
+        before = np.float64(q[topic])
+        q[topic] = (held[topic] + beta) / (totals[topic] + smoothing)
+        return alpha[topic] * (q[topic] - before)
+
+    for run in range(*runs):
+        word, first, end = tokens.run_word[run], tokens.run_start[run], tokens.run_start[run + 1]
+        home, listed = words.start[word], words.start[word] + words.size[word]
+        mass = blank_mass
+        for at in range(home, listed):
+            held[words.topic[at]] = words.count[at]
+            mass += refresh(words.topic[at])
+
+        for token in range(first, end):
+            coming = pages.start[tokens.page[min(token + _AHEAD, last_token)]]
+            lanes.prefetch(entries, coming)
+            lanes.prefetch(entries, coming + _STEP)
+            lanes.prefetch(entries, coming + _STEP + _STEP)
+            page, old = tokens.page[token], uint64(tokens.topic[token])
+            start, size = uint64(pages.start[page]), uint64(pages.size[page])
+            bits = scramble(salt + tokens.key[token])
+
+            # Most tokens keep their topic, so the counts are left alone until one moves.
+            old_q = float32((held[old] - own + beta) / (totals[old] - own + smoothing))
+            sums = lanes.filled(0)
+            for at in range(uint64(0), size, _STEP):
+                sums = lanes.add_entries(sums, entries, start + at, q, old, old_q)
+                lanes.store(partial, at, sums)
+            sums = lanes.running_sums(sums)
+            prior_mass = float32(mass + alpha[old] * (np.float64(old_q) - q[old]))
+            u = _uniform(bits, 0) * (lanes.last(sums) + prior_mass)
+
+            if u < lanes.last(sums):
+                slot = start + _pick_in_lane(partial, size, lanes.first_above(sums, u), _uniform(bits, 1))
+                new = uint64(entries[slot] & (ONE - 1))
+                # Rounding can, very rarely, land on a gap.
+                if new == old or entries[slot] < ONE:
+                    continue
+                entries[slot] += uint32(ONE)
+                for at in range(start, start + size, _STEP):
+                    lanes.take_one(entries, at, old)
+            else:
+                kept_q, q[old] = q[old], old_q
+                sums = lanes.filled(0)
+                for at in range(uint64(0), width, _STEP):
+                    sums = lanes.add_products(sums, alpha, q, at)
+                    lanes.store(partial, at, sums)
+                q[old] = kept_q
+                sums = lanes.running_sums(sums)
+                lane = lanes.first_above(sums, _uniform(bits, 2) * lanes.last(sums))
+                new = _pick_in_lane(partial, width, lane, _uniform(bits, 1))
+                if alpha[new] == 0:
+                    new = uint64(0)
+                for at in range(start, start + size, _STEP):
+                    lanes.take_one(entries, at, old)
+                pages.size[page] = _count_on_page(entries, start, size, new)
+
+            tokens.topic[token] = new
+            if learn:
+                held[old] -= 1
+                totals[old] -= 1
+                held[new] += 1
+                totals[new] += 1
+                mass += refresh(old) + refresh(new)
+
+        # Write the word's list back and blank the row. Its topics are the listed ones and those just drawn.
+        filled = uint64(home)
+        for at in range(home, listed + (end - first if learn else uint32(0))):
+            topic = words.topic[at] if at < listed else tokens.topic[first + at - listed]
+            if at >= listed and held[topic] == 0:
+                continue
+            if learn and held[topic] > 0:
+                words.topic[filled], words.count[filled] = topic, held[topic]
+                filled += _1
+            held[topic] = 0
+            mass += refresh(topic)
+        if learn:
+            words.size[word] = filled - home
+            blank_mass = mass
+
+
+@kernel
+def close_gaps(pages: PageLists, first: int, end: int) -> None:
+    """Shorten the lists of some pages to the topics that they have."""
+    entries = pages.entries
+    for page in range(first, end):
+        start = filled = uint64(pages.start[page])
+        for at in range(start, start + pages.size[page]):
+            entry, entries[at] = entries[at], 0
+            entries[filled] = entry
+            filled += uint64(entry >= ONE)
+        pages.size[page] = max(_STEP, (filled - start + _STEP - _1) // _STEP * _STEP)
+
+
+@kernel
+def page_counts(pages: PageLists) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """n_dk as the three arrays of a sparse matrix."""
+    room = pages.size.sum() + 1
+    counts, topics = np.empty(room, float32), np.empty(room, np.int32)
+    ends, filled = np.zeros(len(pages.size) + 1, np.int32), 0
+    for page, start in enumerate(pages.start):
+        for entry in pages.entries[start : start + pages.size[page]]:
+            counts[filled], topics[filled] = entry // ONE, entry % ONE
+            filled += entry >= ONE
+        ends[page + 1] = filled
+    return counts[:filled], topics[:filled], ends
+
+
+@kernel
+def deal(
+    indptr: np.ndarray, groups: np.ndarray, counts: np.ndarray, places: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Sort tokens by counting. Entry i of a matrix goes to `places[groups[i]]`, which then advances.
+
+    Returns each token's page, and its number in the matrix's order.
+    """
+    page, number, dealt = np.empty(counts.sum(), uint32), np.empty(counts.sum(), uint32), 0
+    for row in range(len(indptr) - 1):
+        for entry in range(indptr[row], indptr[row + 1]):
+            for _ in range(counts[entry]):
+                page[places[groups[entry]]], number[places[groups[entry]]] = row, dealt
+                places[groups[entry]] += 1
+                dealt += 1
+    return page, number
+
+
+@kernel
+def content_keys(indptr: np.ndarray, words: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """A key for each token, in the matrix's order, that depends on nothing but the words of its page."""
+    keys, dealt = np.empty(counts.sum(), uint32), 0
+    for row in range(len(indptr) - 1):
+        span, digest = slice(indptr[row], indptr[row + 1]), uint64(1)
+        for word in words[span]:
+            digest = scramble(digest + uint64(word))
+        for position in range(counts[span].sum()):
+            keys[dealt] = digest + uint64(position)
+            dealt += 1
+    return keys

@@ -1,0 +1,46 @@
+"""From an algorithm's weights to the mixtures that are stored."""
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from pipeline.models.algorithm import Mixtures
+
+# A topic is dropped from a page when it holds less than this many words and less than this share of them.
+CUT_WORDS, CUT_SHARE = 0.25, 0.02
+
+
+def pruned(weights: csr_array, lengths: np.ndarray) -> csr_array:
+    """n for every page: scaled to N, without the smallest values, and scaled to N again."""
+    held = scaled(weights.sorted_indices(), lengths)
+    cut = np.minimum(np.minimum(CUT_WORDS, CUT_SHARE * lengths), held.max(axis=1).toarray())
+    held.data[held.data < np.repeat(cut, np.diff(held.indptr))] = 0
+    held.eliminate_zeros()
+    return scaled(held, lengths).astype(np.float32)
+
+
+def scaled(matrix: csr_array, sums: np.ndarray) -> csr_array:
+    """Each row multiplied so that it has the given sum. An empty row stays empty."""
+    present = matrix.astype(np.float64) @ np.ones(matrix.shape[1])
+    factors = np.repeat(sums / np.where(present > 0, present, 1), np.diff(matrix.indptr))
+    return csr_array((matrix.data * factors, matrix.indices.copy(), matrix.indptr.copy()), matrix.shape)
+
+
+def spans(lengths: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """The positions of the tokens of some pages, when all pages' tokens stand in one array."""
+    shift = np.cumsum(lengths)[rows] - np.cumsum(lengths[rows])
+    return np.repeat(shift, lengths[rows]) + np.arange(lengths[rows].sum())
+
+
+def joined(parts: list[tuple[np.ndarray, Mixtures]], lengths: np.ndarray) -> Mixtures:
+    """The mixtures of all pages, from those of some rows at a time. Other rows stay empty."""
+    rows = np.concatenate([rows for rows, _ in parts])
+    topics = parts[0][1].weights.shape[1]
+    stack = vstack([*(part.weights for _, part in parts), csr_array((1, topics), dtype=np.float32)], "csr")
+    source = np.full(len(lengths), len(rows))
+    source[rows] = np.arange(len(rows))
+    assignments = np.zeros(lengths.sum(), np.uint16)
+    for some, part in parts:
+        if part.assignments is None:
+            return Mixtures(stack[source])
+        assignments[spans(lengths, some)] = part.assignments
+    return Mixtures(stack[source], assignments)
