@@ -1,0 +1,226 @@
+"""Means, differences and ratios with 95% intervals, from sums over the pages of works."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from app.research.uncertainty import MIN_MATCHING_WORKS as MIN_MATCHING_WORKS
+from app.research.uncertainty import Evidence, Pair, critical_value, degrees_of_freedom, divide, weigh
+
+
+@dataclass(frozen=True)
+class Sums:
+    """One entry a cell. A work may have several cells (volumes, strata, years), and may be in both groups."""
+
+    work: np.ndarray
+    pages: np.ndarray
+    # Matching pages, or the sum of proportions.
+    total: np.ndarray
+    matches: np.ndarray
+    stratum: np.ndarray | None = None
+
+    def take(self, cells: np.ndarray) -> "Sums":
+        stratum = None if self.stratum is None else self.stratum[cells]
+        return Sums(self.work[cells], self.pages[cells], self.total[cells], self.matches[cells], stratum)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """`value` is None without pages; the limits are None when the works are too few for an interval."""
+
+    value: float | None
+    low: float | None = None
+    high: float | None = None
+
+
+@dataclass(frozen=True)
+class Contrast:
+    a: Estimate
+    b: Estimate
+    # a minus b, and a over b.
+    difference: Estimate
+    ratio: Estimate
+    # The clustered standard error of the difference; None when that has no interval.
+    error: float | None
+    # The share of each group's pages that went into the comparison.
+    compared_a: float = 1.0
+    compared_b: float = 1.0
+
+
+@dataclass(frozen=True)
+class Distinctions:
+    """One entry a topic. `low`, `high`, `p` and `q` are NaN where no interval may be drawn."""
+
+    a: np.ndarray
+    b: np.ndarray
+    difference: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
+    p: np.ndarray
+    q: np.ndarray
+
+
+@dataclass(frozen=True)
+class Influence:
+    key: Any
+    # What remains of the difference without it.
+    difference: float
+
+
+def mean(sums: Sums) -> Estimate:
+    return _estimate(_evidence(sums)) if sums.pages.any() else Estimate(None)
+
+
+def contrast(a: Sums, b: Sums) -> Contrast:
+    if not (a.pages.any() and b.pages.any()):
+        return Contrast(mean(a), mean(b), Estimate(None), Estimate(None), None, 0.0, 0.0)
+    return _contrast(Pair(_evidence(a), _evidence(b)))
+
+
+def adjusted(a: Sums, b: Sums) -> Contrast:
+    """The contrast if both groups had the same mix of the strata that both have."""
+    if a.stratum is None or b.stratum is None:
+        raise ValueError("Adjusting needs the stratum of every cell.")
+    names, codes = np.unique(np.concatenate([a.stratum, b.stratum]), return_inverse=True)
+    in_a, in_b = np.split(codes, [len(a.stratum)])
+    pages_a, pages_b = _add(in_a, a.pages, len(names)), _add(in_b, b.pages, len(names))
+    # Mantel and Haenszel's weights: a stratum counts little if either group has little in it.
+    mix = divide(pages_a * pages_b, pages_a + pages_b)
+    if not mix.any():
+        return Contrast(Estimate(None), Estimate(None), Estimate(None), Estimate(None), None, 0.0, 0.0)
+    mix /= mix.sum()
+    return replace(
+        _contrast(Pair(_standardised(a, in_a, mix), _standardised(b, in_b, mix))),
+        compared_a=float(pages_a[mix > 0].sum() / pages_a.sum()),
+        compared_b=float(pages_b[mix > 0].sum() / pages_b.sum()),
+    )
+
+
+def distinguish(a: Sums, b: Sums) -> Distinctions:
+    """Contrast the mean proportions of many topics at once.
+
+    `total` and `matches` are cells by topics. Of `matches` it only matters what is above zero, so `total` can
+    stand in for it. `pages` has one entry a cell, or is cells by topics too, as it must be for several models.
+    """
+    if not (a.pages.any() and b.pages.any()):
+        return Distinctions(*np.full((7, a.total.shape[1]), np.nan))
+    pair = Pair(_evidence(a), _evidence(b))
+    low, high, p = np.where(
+        pair.has_interval, [*pair.difference_limits(pair.critical), pair.p_values()], np.nan
+    )
+    mean_a = np.where(a.pages.any(0), pair.a.value, np.nan)
+    mean_b = np.where(b.pages.any(0), pair.b.value, np.nan)
+    return Distinctions(mean_a, mean_b, mean_a - mean_b, low, high, p, _false_discovery_rates(p))
+
+
+def most_influential(a: Sums, b: Sums, keys_a: np.ndarray, keys_b: np.ndarray) -> Influence | None:
+    """The key (one is given for each cell) whose removal moves the difference most towards or past zero.
+
+    None if every removal would leave a group empty.
+    """
+    keys, codes = np.unique(np.concatenate([keys_a, keys_b]), return_inverse=True)
+    removable = np.ones(len(keys), bool)
+    means, without = [], []
+    for sums, key in zip((a, b), np.split(codes, [len(keys_a)]), strict=True):
+        pages, total = _add(key, sums.pages, len(keys)), _add(key, sums.total, len(keys))
+        removable &= pages < pages.sum()
+        means.append(divide(total.sum(), pages.sum()))
+        without.append(divide(total.sum() - total, pages.sum() - pages))
+    if not removable.any():
+        return None
+    remaining = (without[0] - without[1])[removable]
+    best = remaining.argmin() if means[0] >= means[1] else remaining.argmax()
+    return Influence(keys[removable].tolist()[best], float(remaining[best]))
+
+
+def _add(index: np.ndarray, values: np.ndarray, length: int) -> np.ndarray:
+    """Add up the rows of `values` that have the same index."""
+    if values.ndim == 1:
+        return np.bincount(index, values, length)
+    return csr_array((np.ones(len(index)), (index, np.arange(len(index)))), (length, len(index))) @ values
+
+
+def _evidence(sums: Sums) -> Evidence:
+    works, work = np.unique(sums.work, return_inverse=True)
+    pages, total = _add(work, sums.pages, len(works)), _add(work, sums.total, len(works))
+    matches = total if sums.matches is sums.total else _add(work, sums.matches, len(works))
+    if pages.ndim < total.ndim:
+        pages = pages[:, None]
+    all_pages = pages.sum(0)
+    value, weights = divide(total.sum(0), all_pages), divide(pages, all_pages)
+    residuals = (total - value * pages) * divide(1, all_pages * np.sqrt(1 - weights))
+    return weigh(
+        value,
+        works,
+        weights,
+        residuals,
+        freedom=degrees_of_freedom(weights),
+        pages=pages,
+        matches=matches,
+        is_share=total.ndim == 1 and np.array_equal(total, matches),
+    )
+
+
+def _standardised(sums: Sums, stratum: np.ndarray, mix: np.ndarray) -> Evidence:
+    """The evidence for the mean of the strata's means, weighted by `mix`."""
+    kept = (mix[stratum] > 0) & (sums.pages > 0)
+    sums, stratum = sums.take(kept), stratum[kept]
+    works, work = np.unique(sums.work, return_inverse=True)
+    # From here on, one entry for each work within each stratum.
+    parts, part = np.unique(work * len(mix) + stratum, return_inverse=True)
+    pages, total, matches = (
+        _add(part, cells, len(parts)) for cells in (sums.pages, sums.total, sums.matches)
+    )
+    work, stratum = np.divmod(parts, len(mix))
+    stratum_pages = _add(stratum, pages, len(mix))
+    means = divide(_add(stratum, total, len(mix)), stratum_pages)
+    value = mix @ means
+    share = pages / stratum_pages[stratum]
+    weight = mix[stratum] * share
+    # A work that is alone in its stratum has no spread there, and is measured against the whole group.
+    alone = share == 1
+    centre, leverage = np.where(alone, value, means[stratum]), np.where(alone, weight, share)
+    residuals = divide(weight * (total / pages - centre), np.sqrt(1 - leverage))
+    weights = _add(work, weight, len(works))
+    # Each stratum's mean costs a degree of freedom.
+    spent = np.minimum(divide(1 - weight @ leverage, 1 - weights @ weights), 1)
+    return weigh(
+        value,
+        works,
+        weights,
+        _add(work, residuals, len(works)),
+        freedom=degrees_of_freedom(weights) * spent,
+        pages=_add(work, pages, len(works)),
+        matches=_add(work, matches, len(works)),
+        is_share=np.array_equal(total, matches),
+    )
+
+
+def _estimate(evidence: Evidence) -> Estimate:
+    limits = evidence.limits(critical_value(evidence.freedom)) if evidence.has_matches else ()
+    return Estimate(float(evidence.value), *map(float, limits))
+
+
+def _contrast(pair: Pair) -> Contrast:
+    a, b = pair.a, pair.b
+    limits = pair.difference_limits(pair.critical) if pair.has_interval else ()
+    has_ratio_interval = a.has_matches and b.has_matches and a.value > 0 and b.value > 0
+    ratio_limits = pair.ratio_limits() if has_ratio_interval else ()
+    return Contrast(
+        _estimate(a),
+        _estimate(b),
+        Estimate(float(pair.difference), *map(float, limits)),
+        Estimate(float(a.value / b.value) if b.value else None, *map(float, ratio_limits)),
+        float(pair.error) if pair.has_interval else None,
+    )
+
+
+def _false_discovery_rates(p: np.ndarray) -> np.ndarray:
+    """Benjamini and Hochberg's q values, over the topics that could be tested."""
+    order = np.argsort(p)[: np.count_nonzero(~np.isnan(p))]
+    rates = p[order] * len(order) / np.arange(1, len(order) + 1)
+    q = np.full_like(p, np.nan)
+    q[order] = np.minimum.accumulate(rates[::-1])[::-1]
+    return q
