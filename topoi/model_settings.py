@@ -15,6 +15,18 @@ class VocabularySettings(BaseModel):
     stop_lists: list[str] = []
     stop_words: list[str] = []
     drop_names: bool = False
+    # For `words` only; none means all.
+    parts_of_speech: list[Literal["noun", "name", "verb", "adjective", "adverb"]] = []
+    # For `entities` only.
+    kinds: list[Literal["person", "place", "organisation", "other"]] = Field(
+        ["person", "place", "organisation", "other"], min_length=1
+    )
+    merge: Literal["lemma", "stem", "none"] = "lemma"
+    phrases: bool = False
+    # None: chosen from the size of the corpus.
+    min_pages: int | None = Field(None, ge=1)
+    max_share: float = Field(1.0, gt=0, le=1)
+    max_words: int = Field(100_000, ge=1)
 
 
 class TrainingSettings(BaseModel):

@@ -1,0 +1,95 @@
+"""spaCy's models, fetched once from conda-forge into the user's cache."""
+
+import asyncio
+import shutil
+import sys
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from filelock import FileLock
+
+from topoi.errors import TopoiError
+from topoi.files import replacing
+from topoi.paths import downloads
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+VERSION = "3.8.0"
+# Finds names in many languages, and knows no parts of speech.
+_MULTILINGUAL = "xx_ent_wiki_sm"
+_MEDIUM = "ca da el es fi fr hr it ja lt mk nb nl pl pt ro sl sv"
+_MODELS = {
+    "de": "de_core_news_sm",
+    "en": "en_core_web_sm",
+    "ko": "ko_core_news_lg",
+    "no": "nb_core_news_md",
+    "zh": "zh_core_web_sm",
+    **{language: f"{language}_core_news_md" for language in _MEDIUM.split()},
+}
+
+
+def has_tagger(language: str) -> bool:
+    """Whether parts of speech can be told apart in this language."""
+    return language in _MODELS
+
+
+def model_name(language: str) -> str:
+    return f"{_MODELS.get(language, _MULTILINGUAL)}-{VERSION}"
+
+
+def fetch(language: str) -> Path:
+    """The folder of the language's model. It appears whole or not at all."""
+    name = model_name(language)
+    folder = downloads() / name
+    if folder.exists():
+        return folder
+    with FileLock(f"{folder}.lock"):
+        if not folder.exists():
+            print(f"Fetching spaCy's model {name} into {folder} (once).", file=sys.stderr)
+            try:
+                with replacing(folder) as draft:
+                    asyncio.run(_download(name, draft))
+            except Exception as error:  # rattler's errors share no base class
+                raise TopoiError(
+                    f"spaCy's model {name} could not be fetched from conda-forge "
+                    f"({' '.join(str(error).split())}); check the network, or copy that model to {folder}."
+                ) from error
+    return folder
+
+
+async def _download(name: str, target: Path) -> None:
+    import rattler
+    from rattler.package_streaming import download_and_extract
+
+    module = name.removesuffix(f"-{VERSION}")
+    gateway = rattler.Gateway(cache_dir=downloads() / "packages" / "index")
+    found = await gateway.query(["conda-forge"], ["noarch"], [f"spacy-model-{module}=={VERSION}"], False)
+    record = max((record for records in found for record in records), key=lambda record: record.build_number)
+    # One name for every attempt, so that interrupted ones do not pile up.
+    package = downloads() / f"{name}.part"
+    shutil.rmtree(package, ignore_errors=True)
+    await download_and_extract(rattler.Client(), record.url, package, record.sha256)
+    (package / "site-packages" / module / name).rename(target)
+    shutil.rmtree(package)
+
+
+@cache
+def load(language: str, names: bool) -> "Language":
+    """The parts of the model that find names, or else those that find parts of speech."""
+    import spacy
+
+    folder = fetch(language)
+    config = spacy.util.load_config(folder / "config.cfg")
+    wanted = {"ner"} if names else {"tok2vec", "tagger", "morphologizer", "attribute_ruler"}
+    if "Listener" in config["components"]["ner"]["model"]["tok2vec"]["@architectures"]:
+        wanted.add("tok2vec")
+    unwanted = [part for part in config["nlp"]["pipeline"] if part not in wanted]
+    plain = {"@tokenizers": "spacy.Tokenizer.v1"}
+    if config["nlp"]["tokenizer"] == plain:
+        return spacy.load(folder, exclude=unwanted)
+    # The other tokenisers need further packages, and Topoi has cut the words already.
+    config["nlp"]["tokenizer"] = plain
+    nlp = spacy.util.load_model_from_config(config, exclude=unwanted)
+    return nlp.from_disk(folder, exclude=[*unwanted, "tokenizer"])

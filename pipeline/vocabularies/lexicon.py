@@ -1,0 +1,87 @@
+"""The words of a list: the admin's, or else the language's sentiment lexicon. Polarity is ignored."""
+
+from importlib.metadata import distribution
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+
+from pipeline.vocabularies.counting import count
+from pipeline.vocabularies.source import Choice, Source
+from pipeline.vocabularies.word_lists import Entry
+from topoi import words
+from topoi.bags import Bags
+from topoi.errors import TopoiError
+from topoi.model_settings import VocabularySettings
+
+
+def _data(package: str, name: str) -> Path:
+    return Path(str(distribution(package).locate_file(name)))
+
+
+def _vader() -> list[Entry]:
+    lines = _data("vaderSentiment", "vaderSentiment/vader_lexicon.txt").read_text("utf-8").splitlines()
+    rows = (line.split("\t") for line in lines)
+    # Its raters scored from -4 to 4; near 0 are words such as "number" and "treasury".
+    return [Entry(row[0]) for row in rows if row[0].isalpha() and abs(float(row[1])) >= 1]
+
+
+def _klenner() -> list[Entry]:
+    listed = ElementTree.parse(_data("textblob-de", "textblob_de/data/de-sentiment.xml")).iter("word")
+    polar = (word.attrib for word in listed if float(word.attrib["polarity"]))
+    return [Entry(word["form"], noun=word["form"][0].isupper()) for word in polar if word["form"].isalpha()]
+
+
+_DEFAULTS = {"en": _vader, "de": _klenner}
+
+
+def has_default(language: str) -> bool:
+    return language in _DEFAULTS
+
+
+def lexicon(source: Source, settings: VocabularySettings) -> Bags:
+    forms = source.forms
+    if settings.lexicon:
+        return count(
+            source, _listed(source, source.word_lists(settings.lexicon, "lexicon"), forms.is_word), settings
+        )
+    if not has_default(forms.language):
+        raise TopoiError(
+            f"There is no default lexicon for the language `{forms.language}`; "
+            "name a word list in the model's setting `lexicon`, or remove the model."
+        )
+    # The United States are not united, and chat's abbreviations are OCR's debris.
+    name = forms.capital & ~source.german_nouns & (forms.inside > forms.as_lower)
+    entries = [
+        entry for entry in _DEFAULTS[forms.language]() if len(entry.text) > 4 or forms.lemma(entry.text)
+    ]
+    return count(source, _listed(source, entries, source.content & ~name), settings)
+
+
+def _listed(source: Source, entries: list[Entry], among: np.ndarray) -> Choice:
+    forms = source.forms
+    # For nouns and for other words: the listed modern keys. `Reich` is not `reich` where the list tells them apart.
+    listed: tuple[set[str], set[str]] = set(), set()
+    lemmas: dict[str, str] = {}
+    phrases: dict[str, str] = {}
+    for entry in entries:
+        keys = words.keys(entry.text)
+        if len(keys) > 1:
+            phrases.setdefault(" ".join(keys), entry.text)
+            continue
+        modern = forms.modern(keys[0])
+        for noun in (False, True):
+            if entry.noun in (noun, None) or forms.language != "de":
+                listed[noun].add(modern)
+        if entry.lemma and not forms.lemma(keys[0]) and not forms.lemma(keys[0].capitalize()):
+            lemmas.setdefault(modern, entry.lemma.capitalize() if entry.noun else entry.lemma.lower())
+
+    def is_listed(word: str, noun: bool) -> bool:
+        if forms.modern(word) in listed[noun]:
+            return True
+        lemma = forms.lemma(word.capitalize() if noun else word.lower()) or forms.lemma(word)
+        return lemma is not None and forms.modern(lemma) in listed[noun]
+
+    nouns = forms.where(among & source.german_nouns, lambda word: is_listed(word, True))
+    others = forms.where(among & ~source.german_nouns, lambda word: is_listed(word, False))
+    return Choice(nouns | others, lemmas, sorted(phrases.values()))

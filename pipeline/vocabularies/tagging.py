@@ -1,0 +1,37 @@
+"""What spaCy makes of the middle of a short window of text. This runs in the workers."""
+
+import numpy as np
+
+from pipeline import taggers
+
+# A tag is an index into one of these; 0 means none of them.
+KINDS = ("", "person", "place", "organisation", "other")
+PARTS_OF_SPEECH = ("", "noun", "name", "verb", "adjective", "adverb")
+PERSON, PLACE, ORGANISATION, OTHER = 1, 2, 3, 4
+
+_LABELS = {
+    PERSON: "PER PERSON PRS PS persName",
+    PLACE: "LOC GPE FAC GPE_LOC GPE_ORG LOCATION FACILITY LC placeName geogName",
+    ORGANISATION: "ORG ORGANIZATION OG OGG_POLITICS orgName",
+    OTHER: "MISC NORP NAT_REL_POL EVENT EVT EVN",
+}
+_KIND = {label: kind for kind, labels in _LABELS.items() for label in labels.split()}
+_PART = {"NOUN": 1, "PROPN": 2, "VERB": 3, "ADJ": 4, "ADV": 5}
+
+# The text before the middle, the middle, and the text after it.
+Window = tuple[str, str, str]
+
+
+def tag(language: str, names: bool, windows: list[Window]) -> np.ndarray:
+    """For each window the kind of the name that covers its middle, or else the middle's part of speech."""
+    docs = taggers.load(language, names).pipe(map("".join, windows), batch_size=128)
+    tags = np.zeros(len(windows), np.uint8)
+    for row, (doc, (before, middle, _)) in enumerate(zip(docs, windows, strict=True)):
+        span = doc.char_span(len(before), len(before) + len(middle), alignment_mode="expand")
+        if not span:
+            continue
+        if not names:
+            tags[row] = _PART.get(span[0].pos_, 0)
+        elif all(token.ent_iob_ == "I" for token in span[1:]):
+            tags[row] = _KIND.get(span[0].ent_type_, 0)
+    return tags
