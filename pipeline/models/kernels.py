@@ -144,12 +144,12 @@ def resample(
             sums = lanes.running_sums(sums)
             prior_mass = float32(mass + alpha[old] * (np.float64(old_q) - q[old]))
             u = _uniform(bits, 0) * (lanes.last(sums) + prior_mass)
+            slot = start + _pick_in_lane(partial, size, lanes.first_above(sums, u), _uniform(bits, 1))
 
-            if u < lanes.last(sums):
-                slot = start + _pick_in_lane(partial, size, lanes.first_above(sums, u), _uniform(bits, 1))
+            # Rounding can, very rarely, land on a gap.
+            if u < lanes.last(sums) and entries[slot] >= ONE:
                 new = uint64(entries[slot] & (ONE - 1))
-                # Rounding can, very rarely, land on a gap.
-                if new == old or entries[slot] < ONE:
+                if new == old:
                     continue
                 entries[slot] += uint32(ONE)
                 for at in range(start, start + size, _STEP):

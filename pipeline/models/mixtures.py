@@ -1,4 +1,4 @@
-"""From an algorithm's weights to the mixtures that are stored."""
+"""From an algorithm's weights to the sparse counts that are stored."""
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -16,6 +16,12 @@ def pruned(weights: csr_array, lengths: np.ndarray) -> csr_array:
     held.data[held.data < np.repeat(cut, np.diff(held.indptr))] = 0
     held.eliminate_zeros()
     return scaled(held, lengths).astype(np.float32)
+
+
+def sparse_topics(weights: np.ndarray, sizes: np.ndarray) -> csr_array:
+    """Topics by words in occurrences, less the words under a thousandth of their topic's heaviest."""
+    faint = weights < weights.max(axis=1, keepdims=True) / 1000
+    return scaled(csr_array(np.where(faint, 0, weights)), sizes).astype(np.float32)
 
 
 def scaled(matrix: csr_array, sums: np.ndarray) -> csr_array:
