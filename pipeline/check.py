@@ -1,0 +1,80 @@
+"""What a corpus holds, found without training."""
+
+from dataclasses import dataclass
+
+import pyarrow as pa
+from pyarrow import compute
+
+from pipeline.read import metadata_column, metadata_names
+from pipeline.shards import Corpus
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """How well one metadata name describes the corpus."""
+
+    name: str
+    pages: int
+    values: int
+    # The most frequent values, with their pages.
+    common: list[tuple[str, int]]
+
+
+@dataclass(frozen=True)
+class Report:
+    volumes: int
+    pages: int
+    blank_pages: int
+    words: int
+    years: tuple[int, int] | None
+    undated_pages: int
+    vague_pages: int
+    coverage: list[Coverage]
+
+
+def _coverage(pages: pa.Table, name: str) -> Coverage:
+    column = metadata_column(pages, name)
+    counts = compute.value_counts(compute.list_flatten(column))
+    top = counts.take(compute.array_sort_indices(counts.field("counts"), order="descending")[:20]).to_pylist()
+    common = [(entry["values"], entry["counts"]) for entry in top]
+    return Coverage(name, len(column) - column.null_count, len(counts), common)
+
+
+def report(corpus: Corpus) -> Report:
+    pages, words, blank = corpus.pages, 0, 0
+    for shard in corpus.shards:
+        texts = shard.texts()
+        empty = compute.sum(compute.equal(texts, "")).as_py()
+        blank += empty
+        words += compute.sum(compute.list_value_length(compute.ascii_split_whitespace(texts))).as_py() - empty
+    first, last = compute.min(pages["year_from"]).as_py(), compute.max(pages["year_to"]).as_py()
+    return Report(
+        volumes=compute.count_distinct(pages["volume"]).as_py(),
+        pages=len(pages),
+        blank_pages=blank,
+        words=words,
+        years=None if first is None else (first, last),
+        undated_pages=pages["year_from"].null_count,
+        vague_pages=pages["year"].null_count - pages["year_from"].null_count,
+        coverage=[_coverage(pages, name) for name in metadata_names(pages)],
+    )
+
+
+def summary(found: Report) -> list[str]:
+    dates = f"{found.years[0]} to {found.years[1]}" if found.years else "none"
+    vague = f", {found.vague_pages:,} too vague for a time axis" if found.vague_pages else ""
+    return [
+        f"Volumes  {found.volumes:,}",
+        f"Pages    {found.pages:,} ({found.blank_pages:,} blank)",
+        f"Words    {found.words:,}",
+        f"Dates    {dates} ({found.undated_pages:,} pages undated{vague})",
+    ]
+
+
+def coverage_lines(found: Report, facets: list[str]) -> list[str]:
+    chosen = {facet.strip().lower() for facet in facets}
+    return [
+        f"{'Facet' if entry.name in chosen else 'Field':<9}{entry.name}: on {entry.pages:,} pages "
+        f"({entry.pages / found.pages:.0%}), {entry.values:,} values, such as {entry.common[0][0][:40]}"
+        for entry in sorted(found.coverage, key=lambda entry: entry.name not in chosen)
+    ]

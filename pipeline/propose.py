@@ -1,0 +1,169 @@
+"""What `topoi init` writes into a new `corpus.toml`."""
+
+import re
+import shutil
+from collections import Counter
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import tomlkit
+
+from pipeline.check import Report, report
+from pipeline.read import corpus_keys, describe, read_sources
+from pipeline.readers.catalogue import find_catalogue
+from pipeline.readers.plan import plan
+from pipeline.readers.source import Source
+from pipeline.shards import Corpus, Problem
+from pipeline.sizing import topic_count
+from pipeline.work import Work, cores
+from topoi.errors import TopoiError
+from topoi.model_settings import DEFAULT_MODELS
+from topoi.project import Project
+from topoi.settings import Settings
+from topoi.words import WORD, plain
+
+_LANGUAGES = ("de", "en", "fr", "it", "es", "nl", "la", "pt", "sv", "da", "pl", "cs", "ru")
+_SAMPLE_PAGES = 60
+_SAMPLE_WORDS = 300
+_MOST_FACETS = 6
+_MOST_VALUES = 300
+_NO_FACETS = {"work", "identifier", "file", "description"}
+
+
+@dataclass(frozen=True)
+class Proposal:
+    settings: Settings
+    report: Report
+    problems: list[Problem]
+
+
+def propose(project: Project, work: Work, detect: bool) -> Proposal:
+    """Fill in the catalogue, facets and models of a draft project, and its language if `detect`."""
+    from pipeline.vocabularies.lexicon import has_default
+
+    settings = project.settings
+    sources, problems = plan(project, work)
+    corpus = read_sources(sources, problems, project, work)
+    metadata = settings.metadata
+    if not metadata and (found := find_catalogue(sources, settings.columns, corpus_keys(corpus, sources))):
+        metadata = _catalogue_setting(found, project, work)
+        corpus = replace(corpus, problems=[one for one in corpus.problems if one.source != str(found.name)])
+    if metadata:
+        corpus = describe(corpus, sources, project.path(metadata), project)
+    found_report = report(corpus)
+    language = detect_language(corpus) if detect else settings.language
+    pages = found_report.pages - found_report.blank_pages
+    models = {
+        name: model.model_copy(
+            update={
+                "topics": topic_count(model.vocabulary, found_report.words, pages),
+                "blocks": min(cores(), 256),
+            }
+        )
+        for name, model in DEFAULT_MODELS.items()
+        if model.vocabulary != "lexicon" or has_default(language)
+    }
+    chosen = {"language": language, "metadata": metadata, "facets": _facets(found_report), "models": models}
+    return Proposal(settings.model_copy(update=chosen), found_report, corpus.problems)
+
+
+def path_setting(path: Path, folder: Path) -> str:
+    """Relative if the path moves with the project, else absolute."""
+    path = path.parent.resolve() / path.name if path.name != ".." else path.resolve()
+    return str(path.relative_to(folder) if path.is_relative_to(folder) else path)
+
+
+def _catalogue_setting(catalogue: Source, project: Project, work: Work) -> str:
+    if not catalogue.path.is_relative_to(work.cache.resolve()):
+        return path_setting(catalogue.path, project.folder)
+    # It came out of an archive, and the cache may be deleted. The copy is also the one to correct.
+    copy = project.folder / catalogue.path.name
+    if not copy.exists():
+        shutil.copyfile(catalogue.path, copy)
+    return copy.name
+
+
+def detect_language(corpus: Corpus) -> str:
+    """The language whose dictionary knows the most of the commonest words of pages from all over the corpus."""
+    from simplemma import is_known
+
+    counts: Counter[str] = Counter()
+    shards = corpus.shards[:: max(1, len(corpus.shards) // 10)]
+    for shard in shards:
+        texts = shard.texts()
+        for text in texts[:: max(1, len(texts) * len(shards) // _SAMPLE_PAGES)].to_pylist():
+            counts.update(
+                word.lower() for word in WORD.findall(plain(text[:5000])) if word.isalpha() and word[1:]
+            )
+    common = counts.most_common(_SAMPLE_WORDS)
+    total = sum(count for _, count in common) or 1
+    shares = {}
+    for language in _LANGUAGES:
+        shares[language] = sum(count for word, count in common if is_known(word, language)) / total
+        # A dictionary takes a while to load, and no second one knows this much.
+        if shares[language] > 0.85:
+            break
+    best = max(shares, key=shares.__getitem__)
+    if shares[best] < 0.4:
+        raise TopoiError("The language of the text is not clear; name it, as in `--language de`.")
+    return best
+
+
+def _facets(found: Report) -> list[str]:
+    """Names that many pages have, with a few short values that volumes share."""
+    fitting = [
+        entry
+        for entry in found.coverage
+        if entry.name not in _NO_FACETS
+        and entry.pages >= found.pages / 10
+        and (entry.values > 1 or entry.pages < found.pages)
+        and (entry.name == "author" or entry.values <= min(_MOST_VALUES, max(3, found.volumes * 2 // 3)))
+        and all(len(value) <= 100 and "://" not in value for value, _ in entry.common)
+        and (entry.values <= 12 or not all(re.fullmatch(r"[\d.,:/ -]+", value) for value, _ in entry.common))
+    ]
+    # Of columns that divide the pages alike, such as a name and its id, keep the one that reads best.
+    best = {}
+    for entry in sorted(fitting, key=lambda entry: sum(len(value) for value, _ in entry.common)):
+        best[entry.name if entry.values < 5 else tuple(pages for _, pages in entry.common)] = entry.name
+    ranked = sorted(
+        (entry for entry in fitting if entry.name in best.values()), key=lambda entry: -entry.pages
+    )
+    return [entry.name for entry in ranked[:_MOST_FACETS]]
+
+
+def settings_text(settings: Settings) -> str:
+    """`corpus.toml`, with a comment on each setting."""
+    document = tomlkit.document()
+    for name, comment in (
+        ("title", "Shown at the top of the portal."),
+        ("language", "The language of the text, as an ISO 639-1 code."),
+        ("sources", "Files, folders, archives or patterns: relative to this file, or absolute."),
+        ("metadata", "A table whose rows describe the sources, joined by file name or id."),
+        ("facets", "Metadata to filter and compare by; `topoi check` lists what there is."),
+        ("chunk_words", "Text without pages is cut into chunks of about this many words."),
+        ("access", "personal: you alone | public: anyone reads | accounts: those who sign in"),
+    ):
+        document.add(tomlkit.comment(comment))
+        value = getattr(settings, name)
+        document.add(tomlkit.comment(f'{name} = "catalogue.xlsx"')) if value is None else document.add(
+            name, value
+        )
+        document.add(tomlkit.nl())
+    document.add(tomlkit.comment("[columns] names the columns that Topoi does not recognise by itself."))
+    if settings.columns:
+        document.add("columns", settings.columns)
+    else:
+        document.add(tomlkit.comment("[columns]")).add(tomlkit.comment('date = "Gedruckt"'))
+    models = tomlkit.table(is_super_table=True)
+    for name, model in settings.models.items():
+        table = tomlkit.table()
+        for setting, comment in (
+            ("vocabulary", "nouns | entities | lexicon | words"),
+            ("topics", "chosen from the size of the corpus"),
+            ("iterations", "sweeps of the sampler"),
+            ("seed", "the same seed and blocks give the same model"),
+            ("blocks", "the most cores that training uses"),
+        ):
+            table.add(setting, tomlkit.item(getattr(model, setting)).comment(comment))
+        models.add(name, table)
+    return tomlkit.dumps(document.add("models", models))

@@ -1,0 +1,75 @@
+"""A source's pages as records in the schema `PAGES`, with `text` beside them."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from pipeline.readers import READERS
+from pipeline.readers.archives import DAMAGE
+from pipeline.readers.source import NoText, Options, Source, listing
+from pipeline.shards import Problem
+from topoi.corpus import Date, Page
+from topoi.errors import TopoiError
+
+Record = dict[str, Any]
+
+
+def date_fields(date: Date | None) -> Record:
+    return {
+        "date": date and str(date),
+        "year": date and date.year,
+        "year_from": date and date.year_from,
+        "year_to": date and date.year_to,
+        "month": date and date.month,
+        "day": date and date.day,
+    }
+
+
+def _record(page: Page) -> Record:
+    volume = page.volume
+    return {
+        "id": page.id,
+        "volume": volume.id,
+        "page": page.label,
+        "title": volume.title,
+        **date_fields(volume.date),
+        "chapter": page.chapter,
+        "url": page.url or volume.url,
+        "image": page.image,
+        "metadata": {"author": list(volume.authors), **volume.metadata}
+        if volume.authors
+        else volume.metadata,
+        "text": page.text,
+    }
+
+
+def records(source: Source, options: Options) -> Iterator[Record | Problem]:
+    """Whatever goes wrong in a source becomes a problem; the pages before it stand."""
+    anything = False
+    try:
+        for item in READERS[source.format][0](source, options):
+            anything = True
+            yield item if isinstance(item, Problem) else _record(item)
+        if not anything:
+            raise NoText("The file holds no text; remove it or replace it.")
+    except TopoiError as error:
+        yield source.problem(str(error), fatal=source.files[0].named or not isinstance(error, NoText))
+    except (*DAMAGE, OSError, RecursionError) as error:
+        cause = getattr(error, "strerror", None) or error
+        yield source.problem(f"The file cannot be read ({cause}); get a sound copy of it.", fatal=True)
+
+
+class Ids:
+    """Keeps page ids unique, and remembers those that were not."""
+
+    def __init__(self) -> None:
+        self._uses: Counter[str] = Counter()
+
+    def unique(self, page_id: str) -> str:
+        self._uses[page_id] += 1
+        return page_id if (uses := self._uses[page_id]) == 1 else self.unique(f"{page_id}~copy{uses}")
+
+    def problems(self) -> list[Problem]:
+        repeated = [page_id for page_id, uses in self._uses.items() if uses > 1]
+        cause = f"More than one page has the id {listing(repeated)}; give each its own, or remove the copies."
+        return [Problem("ids", cause, fatal=True)] if repeated else []

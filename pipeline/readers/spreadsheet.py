@@ -1,0 +1,27 @@
+"""Excel and OpenDocument spreadsheets."""
+
+import zipfile
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from pipeline.readers.archives import check_document
+from pipeline.readers.grids import Row, named_rows
+from topoi.errors import TopoiError
+
+
+def rows(path: Path, mapping: Mapping[str, str]) -> Iterator[Row]:
+    """The rows of every visible sheet."""
+    if zipfile.is_zipfile(path):
+        check_document(path)
+    try:
+        with path.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as book:
+            for sheet in book.sheets_metadata:
+                if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet:
+                    grid = enumerate(book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False), 1)
+                    yield from named_rows(
+                        ((f"row {n} of sheet {sheet.name}", row) for n, row in grid), mapping
+                    )
+    except CalamineError as error:
+        raise TopoiError(f"This is no readable spreadsheet ({error}); save it again as .xlsx.") from None
