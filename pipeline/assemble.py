@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pipeline.annotate import Tokens
+from pipeline.dictionary import dictionary
 from pipeline.shards import Corpus
 from topoi import words
 from topoi.arrays import save_table
@@ -29,6 +30,7 @@ def vocabulary_table(tokens: Tokens, language: str) -> pa.Table:
     commonest_first = np.argsort(-tokens.counts, kind="stable")
     found, first = np.unique(columns[commonest_first], return_index=True)
     modern = [words.modern(key, language) for key in keys.to_pylist()]
+    known = dictionary(language)
     return pa.table(
         {
             "key": keys,
@@ -37,6 +39,7 @@ def vocabulary_table(tokens: Tokens, language: str) -> pa.Table:
             "stem": pa.array([words.stem(word, language) for word in modern], pa.string()),
             "count": counts.sum(axis=0),
             "pages": np.bincount(counts.indices, minlength=len(keys)),
+            "is_word": pc.or_(pc.is_in(keys, known), pc.is_in(pa.array(modern, pa.string()), known)),
         }
     )
 

@@ -16,7 +16,7 @@ from pipeline.vocabularies import Vocabularies
 from pipeline.work import Work
 from pipeline.works import find_works
 from topoi.errors import TopoiError
-from topoi.filters import Filter
+from topoi.filters import Filter, alternatives
 from topoi.model_settings import ModelSettings
 from topoi.project import Project
 
@@ -67,12 +67,9 @@ class Prepared:
     def chosen(self, settings: ModelSettings) -> np.ndarray:
         """The pages that pass `train_on`: any of its values within a field, all of its fields."""
         pages = self.corpus.pages
-        wanted: dict[str, set[str]] = {}
-        for condition in map(Filter.parse, settings.train_on):
-            wanted.setdefault(condition.field, set()).add(condition.value)
         passing = np.ones(len(pages), bool)
-        for field, values in wanted.items():
-            passing &= np.logical_or.reduce([_passes(pages, Filter(field, value)) for value in values])
+        for group in alternatives(map(Filter.parse, settings.train_on)):
+            passing &= np.logical_or.reduce([_passes(pages, each) != each.excludes for each in group])
         if not passing.any():
             raise TopoiError(
                 f"No page passes train_on = {settings.train_on}; `topoi check` lists the values."

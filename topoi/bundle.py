@@ -2,7 +2,7 @@
 
 manifest.json      format version, settings, fingerprints
 pages.arrow        one row a page: `topoi.corpus.PAGES`, and length, ocr, original, work, cell
-vocabulary.arrow   one row a key: key, spelling, modern, stem, count, pages
+vocabulary.arrow   one row a key: key, spelling, modern, stem, count, pages, is_word
 text/N.parquet     the pages' text, in order
 names/             every name found (Bags)
 models/NAME/       a Model
@@ -24,6 +24,7 @@ from topoi.model import Model
 from topoi.settings import Settings
 
 FORMAT = 1
+BUILD_ID = r"[0-9]{8}-[0-9]{6}-[0-9a-f]{4}"
 
 
 class TextPart(BaseModel):

@@ -5,7 +5,7 @@ import re
 import pyarrow as pa
 from pyarrow import parquet
 
-from topoi.bundle import Bundle
+from topoi.bundle import BUILD_ID, Bundle
 from topoi.errors import NotFound
 from topoi.files import replacing
 from topoi.project import Project
@@ -36,7 +36,7 @@ def save_outlines(project: Project, bundle: Bundle) -> None:
 
 def load_outlines(project: Project, build: str) -> Outlines:
     path = project.builds / "outlines" / f"{build}.parquet"
-    if not re.fullmatch(r"[0-9a-f-]{1,40}", build) or not path.exists():
+    if not re.fullmatch(BUILD_ID, build) or not path.exists():
         raise NotFound(f"This project never had a build “{build}”, so its topic ids cannot be interpreted.")
     rows = parquet.read_table(path).to_pylist()
     return {row["topic"]: dict(zip(row["words"], row["weights"], strict=True)) for row in rows}

@@ -33,11 +33,11 @@ class Project:
     @property
     def cache(self) -> Path:
         """Results of finished stages. Deleting it costs time and nothing else."""
-        return self.state / "cache"
+        return self.state / ".topoi" / "cache"
 
     @property
     def solr(self) -> Path:
-        return self.state / "solr"
+        return self.state / ".topoi" / "solr"
 
     @property
     def workspace(self) -> Path:

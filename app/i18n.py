@@ -1,0 +1,61 @@
+"""The language of the interface, chosen for each request, and numbers written to match."""
+
+import io
+from contextvars import ContextVar
+from functools import cache
+from gettext import GNUTranslations, NullTranslations
+from pathlib import Path
+
+from babel.messages import mofile, pofile
+from babel.numbers import format_decimal
+
+LANGUAGES = {"en": "English", "de": "Deutsch"}
+language: ContextVar[str] = ContextVar("language", default="en")
+
+
+@cache
+def _catalogue(code: str) -> NullTranslations:
+    source = Path(__file__).parent / "locale" / f"{code}.po"
+    if not source.exists():
+        return NullTranslations()
+    # Compiled on first use, so that no binary file has to be kept in step with its source.
+    with source.open("rb") as file, io.BytesIO() as compiled:
+        mofile.write_mo(compiled, pofile.read_po(file, code))
+        compiled.seek(0)
+        return GNUTranslations(compiled)
+
+
+def gettext(message: str) -> str:
+    return _catalogue(language.get()).gettext(message)
+
+
+def ngettext(one: str, many: str, count: int) -> str:
+    return _catalogue(language.get()).ngettext(one, many, count)
+
+
+def _(message: str, /, **values: object) -> str:
+    return gettext(message) % values
+
+
+@cache
+def _marks(code: str) -> dict[int, str]:
+    group, decimal = (mark for mark in format_decimal(1000.5, locale=code) if not mark.isdigit())
+    return {ord(","): group, ord("."): decimal}
+
+
+def number(value: float | None, digits: int = 0, *, signed: bool = False) -> str:
+    if value is None:
+        return "–"
+    return f"{value:{'+' * signed},.{digits}f}".translate(_marks(language.get())).replace("-", "−")
+
+
+def points(share: float | None, *, signed: bool = False) -> str:
+    """A share times 100, with enough digits that a small one does not read as zero."""
+    if share is None:
+        return "–"
+    size = abs(share)
+    return number(100 * share, 1 if size >= 0.01 or size == 0 else 2 if size >= 0.001 else 3, signed=signed)
+
+
+def percent(share: float | None) -> str:
+    return "–" if share is None else _("%(number)s%%", number=points(share))

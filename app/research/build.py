@@ -1,0 +1,131 @@
+"""A build, opened for questions: its bundle, its Solr index and what is looked up in them."""
+
+import threading
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+import pyarrow.compute as pc
+
+from app.i18n import _
+from app.research.cells import Cells
+from app.research.topics import TopicCard, TopicId, Topics
+from app.research.vocabulary import Vocabulary
+from topoi import words
+from topoi.builds import current_build
+from topoi.bundle import Bundle
+from topoi.errors import NotFound
+from topoi.project import Project
+from topoi.solr.client import Solr
+from topoi.solr.indexes import index_name
+
+
+@dataclass(frozen=True)
+class Label:
+    """What people have said about a topic."""
+
+    text: str | None = None
+    hidden: bool = False
+
+
+class Build:
+    def __init__(self, builds: "Builds", bundle: Bundle) -> None:
+        self.project = builds.project
+        self.bundle = bundle
+        self.id = bundle.id
+        self.settings = bundle.settings
+        self.vocabulary = Vocabulary(bundle.vocabulary, bundle.settings.language)
+        self.models = {name: Topics(model) for name, model in bundle.models.items()}
+        self._builds = builds
+
+    def select(self, params: dict[str, Any]) -> dict[str, Any]:
+        return self._builds.solr().select(index_name(self.id), params)
+
+    @cached_property
+    def cells(self) -> Cells:
+        return Cells(self.bundle)
+
+    @cached_property
+    def mean_length(self) -> float:
+        return max(1.0, self.bundle.manifest.words / self.bundle.manifest.pages)
+
+    @cached_property
+    def copies(self) -> np.ndarray:
+        """By the row of an original: how many reprints it has."""
+        return np.bincount(self.bundle.column("original"), minlength=self.bundle.manifest.pages) - 1
+
+    def topic(self, text: str) -> TopicId:
+        topic = TopicId.parse(text)
+        if (
+            not topic
+            or topic.model not in self.models
+            or topic.number >= self.models[topic.model].model.topics
+        ):
+            known = ", ".join(
+                f"{name}:0 – {name}:{each.model.topics - 1}" for name, each in self.models.items()
+            )
+            raise NotFound(
+                _("There is no topic “%(topic)s”; this build has %(known)s.", topic=text, known=known)
+            )
+        return topic
+
+    def model(self, name: str) -> Topics:
+        if name not in self.models:
+            known = ", ".join(self.models)
+            raise NotFound(
+                _("There is no model “%(name)s”; this build has %(known)s.", name=name, known=known)
+            )
+        return self.models[name]
+
+    def row(self, page: str) -> int | None:
+        row = pc.index(self.bundle.pages["id"], page).as_py()
+        return None if row < 0 else row
+
+    def labels(self) -> Mapping[str, Label]:
+        """By topic id."""
+        return self._builds.labels(self)
+
+    def card(self, topic: TopicId) -> TopicCard:
+        label = self.labels().get(str(topic), Label())
+        return TopicCard(str(topic), topic.model, label.text, self.models[topic.model].words(topic.number))
+
+    def column(self, model: str, seed: str) -> int | None:
+        """The word of a model that a seed stands for, in any of its inflections and spellings."""
+        forms, keys = self.models[model].model.bags.forms, words.keys(seed)
+        if (whole := " ".join(keys)) in forms or len(keys) != 1:
+            return forms.get(whole)
+        related = [*self.vocabulary.spellings(whole), *self.vocabulary.related_forms(whole)]
+        return next((forms[entry.key] for entry in related if entry.key in forms), None)
+
+    def warm(self) -> None:
+        """Fill the lazy tables, so that no reader waits for them."""
+        for topics in self.models.values():
+            for table in ("forms", "word_totals", "by_topic", "_typical_length"):
+                getattr(topics, table)
+        for owner, table in ((self.vocabulary, "by_length"), (self, "cells"), (self.bundle, "names")):
+            getattr(owner, table)
+
+
+class Builds:
+    """The builds of a project. A request asks once, so no reply mixes two of them."""
+
+    def __init__(
+        self,
+        project: Project,
+        solr: Callable[[], Solr],
+        labels: Callable[[Build], Mapping[str, Label]] = lambda build: {},
+    ) -> None:
+        self.project = project
+        self.solr = solr
+        self.labels = labels
+        self._opening = threading.Lock()
+        self._open = lru_cache(3)(lambda build: Build(self, Bundle(project.builds / build)))
+
+    def open(self, build: str) -> Build:
+        with self._opening:
+            return self._open(build)
+
+    def current(self) -> Build:
+        return self.open(current_build(self.project))

@@ -1,0 +1,99 @@
+"""Rerun a comparison in the ways that a reviewer would ask for."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from app.i18n import _, number
+from app.research import estimates
+from app.research.compare import compared_groups, contrast
+from app.research.estimates import Estimate
+from app.research.groups import Tallies, check_field
+from app.research.query import Query
+from app.research.selection import Selection
+from app.research.table import Table
+
+POOR_OCR = 0.7
+Verdict = Literal["holds", "fails", "untestable"]
+
+
+@dataclass(frozen=True)
+class Trial:
+    name: str
+    link: str
+    difference: Estimate
+    # Whether the conclusion (more, less, or no clear difference) stays what it was.
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class Challenge:
+    build: str
+    notices: list[str]
+    sentence: str
+    original: Estimate
+    trials: list[Trial]
+
+    def table(self) -> Table:
+        rows = [[_("As asked"), *vars(self.original).values(), None]]
+        rows += [[trial.name, *vars(trial.difference).values(), trial.verdict] for trial in self.trials]
+        return Table(["trial", "difference", "low", "high", "verdict"], rows)
+
+
+def _conclusion(difference: Estimate) -> int | None:
+    if difference.low is None or difference.high is None:
+        return None
+    return (difference.low > 0) - (difference.high < 0)
+
+
+def _sums(selection: Selection) -> list[estimates.Sums]:
+    tallies = Tallies()
+    return [tallies.of(group, selection.query.measure) for group in compared_groups(selection)[:2]]
+
+
+def challenge(selection: Selection) -> Challenge:
+    query, cells = selection.query, selection.build.cells
+    if query.split:
+        # Leaving pages out could change which values come first.
+        first, second = compared_groups(selection)[:2]
+        query = query.but(split="", a=first.conditions, b=second.conditions, c=[], d=[], e=[], f=[])
+    hold = check_field(selection, query.hold) if query.hold else ""
+    a, b = _sums(selection.but(query))
+    original = contrast(selection, a, b, hold).difference
+    variants: dict[str, Query] = {}
+    if influence := estimates.most_influential(a, b, cells.volume, cells.volume):
+        volume = cells.volume_ids[influence.key]
+        name = _("Without the most influential volume, %(title)s", title=cells.title(volume))
+        variants[name] = query.within([f"-volume:{volume}"])
+    variants[_("Without reprints")] = query.but(reprints="once")
+    variants[_("Without pages of OCR quality below %(score)s", score=number(POOR_OCR, 2))] = query.within(
+        [f"ocr:{POOR_OCR}.."]
+    )
+    if query.concept and query.rank != "keywords" and all(concept.seeds for concept in selection.concepts):
+        by_keywords = query.but(rank="keywords", cut=None, missed=False, measure="share")
+        variants[_("With keywords alone (share of pages)")] = by_keywords
+    trials = []
+    for name, variant in variants.items():
+        difference = contrast(selection, *_sums(selection.but(variant)), hold).difference
+        conclusions = _conclusion(difference), _conclusion(original)
+        verdict: Verdict = (
+            "untestable" if None in conclusions else "holds" if len(set(conclusions)) == 1 else "fails"
+        )
+        trials.append(Trial(name, variant.link("compare"), difference, verdict))
+    return Challenge(selection.build.id, selection.notices, _sentence(trials), original, trials)
+
+
+def _sentence(trials: list[Trial]) -> str:
+    verdicts = [trial.verdict for trial in trials]
+    if "fails" in verdicts:
+        return _(
+            "The conclusion changes in %(some)s of %(all)s trials; report it with that caveat.",
+            some=verdicts.count("fails"),
+            all=len(trials),
+        )
+    if "untestable" in verdicts:
+        return _(
+            "Too few works match to test the conclusion in %(some)s of %(all)s trials.",
+            some=verdicts.count("untestable"),
+            all=len(trials),
+        )
+    return _("The conclusion holds in all %(all)s trials.", all=len(trials))

@@ -1,0 +1,151 @@
+"""A concept: what she typed, resolved into words and topics of one build."""
+
+from dataclasses import dataclass, replace
+
+from app.i18n import _
+from app.research import keywords
+from app.research.associations import topic_weights
+from app.research.build import Build
+from app.research.forms import Form, forms
+from app.research.keywords import Term
+from app.research.query import Query
+from app.research.suggest import preselected
+from app.research.topics import TopicId
+from topoi import words
+from topoi.errors import TopoiError
+
+MAX_SEEDS = 20
+MAX_TOPICS = 30
+# Stands in a concept whose topics she has all unticked.
+NO_TOPICS = "topics:none"
+
+
+@dataclass(frozen=True)
+class Wording:
+    """The parts of a `concept` parameter."""
+
+    seeds: tuple[str, ...] = ()
+    # None: no topic is named, so they are preselected.
+    topics: tuple[TopicId, ...] | None = None
+    excluded_words: tuple[str, ...] = ()
+    excluded_topics: tuple[TopicId, ...] = ()
+
+    @classmethod
+    def parse(cls, text: str) -> "Wording":
+        found: dict[tuple[bool, bool], list] = {(e, t): [] for e in (False, True) for t in (False, True)}
+        parts = dict.fromkeys(" ".join(part.split()) for part in text.replace(";", ",").split(","))
+        for part in parts:
+            name = part.lstrip("-− ")
+            if part != NO_TOPICS and words.keys(name):
+                topic = TopicId.parse(name)
+                found[name != part, bool(topic)].append(topic or name)
+        seeds, topics, excluded_words, excluded_topics = map(tuple, found.values())
+        return cls(seeds, topics if topics or NO_TOPICS in parts else None, excluded_words, excluded_topics)
+
+    @property
+    def typed(self) -> str:
+        """The words, as they stand in her input field."""
+        return ", ".join([*self.seeds, *(f"-{word}" for word in self.excluded_words)])
+
+    @property
+    def ticked(self) -> str:
+        """The topics, which she chooses by other means."""
+        named = [] if self.topics is None else list(map(str, self.topics)) or [NO_TOPICS]
+        return ",".join([*named, *(f"-{topic}" for topic in self.excluded_topics)])
+
+    def __str__(self) -> str:
+        return ",".join(filter(None, [self.typed.replace(", ", ","), self.ticked]))
+
+
+@dataclass(frozen=True)
+class Seed:
+    text: str
+    forms: list[Form]
+    # What a keyword search for it finds, and that with the likely misreadings. Both obey `off`.
+    plain: Term
+    wide: Term
+
+
+@dataclass(frozen=True)
+class Concept:
+    wording: Wording
+    seeds: list[Seed]
+    # The topics that give evidence, with their weights, heaviest first.
+    topics: dict[TopicId, float]
+    # The topics that she named, or else the best of each model. Charts show these.
+    leading: list[TopicId]
+    excluded_words: list[Term]
+
+    @property
+    def name(self) -> str:
+        return ", ".join(self.wording.seeds or map(str, self.topics)) or str(self.wording)
+
+    @property
+    def only_excludes(self) -> bool:
+        wording = self.wording
+        return not (wording.seeds or wording.topics) and bool(
+            wording.excluded_words or wording.excluded_topics
+        )
+
+    def with_topic_toggled(self, topic: TopicId) -> Wording:
+        kept = tuple(each for each in self.topics if each != topic)
+        excluded = tuple(each for each in self.wording.excluded_topics if each != topic)
+        return replace(
+            self.wording, topics=kept if topic in self.topics else (*kept, topic), excluded_topics=excluded
+        )
+
+    def with_exclusion_toggled(self, topic: TopicId) -> Wording:
+        wording = self.wording
+        others = tuple(each for each in wording.excluded_topics if each != topic)
+        named = wording.topics and tuple(each for each in wording.topics if each != topic)
+        excluded = others if topic in wording.excluded_topics else (*others, topic)
+        return replace(wording, topics=named, excluded_topics=excluded)
+
+
+def resolve(build: Build, query: Query, text: str) -> Concept:
+    wording = Wording.parse(text)
+    named = [*(wording.topics or ()), *wording.excluded_topics]
+    if len(wording.seeds) + len(wording.excluded_words) > MAX_SEEDS or len(named) > MAX_TOPICS:
+        raise TopoiError(
+            _(
+                "A concept can have %(seeds)s words and %(topics)s topics; leave some out.",
+                seeds=MAX_SEEDS,
+                topics=MAX_TOPICS,
+            )
+        )
+    for topic in named:
+        build.topic(str(topic))
+    off = {words.key(form) for form in query.off}
+    seeds = [_seed(build, seed, off) for seed in wording.seeds]
+    excluded = list(wording.excluded_topics)
+    if query.rank == "blend":
+        topics = topic_weights(build, list(wording.seeds), wording.topics, excluded)
+    elif query.rank == "paper":
+        chosen = (
+            preselected(build, list(wording.seeds), excluded) if wording.topics is None else wording.topics
+        )
+        topics = dict.fromkeys(chosen, 1.0)
+    else:
+        topics = {}
+    best_of_each = {topic.model: topic for topic in reversed(topics)}
+    leading = [topic for topic in topics if topic in best_of_each.values()]
+    excluded_words = [_seed(build, word, set()).plain for word in wording.excluded_words]
+    return Concept(
+        wording, seeds, topics, leading if wording.topics is None else list(wording.topics), excluded_words
+    )
+
+
+def _seed(build: Build, text: str, off: set[str]) -> Seed:
+    if "*" in text:
+        wild = keywords.term(text, build.vocabulary) or keywords.NOTHING
+        return Seed(text, [], wild, wild)
+    slots = [forms(key, build.vocabulary) for key in words.keys(text)]
+
+    def term(*, misread: bool) -> Term:
+        on = [
+            [f for f in slot if f.entry.key not in off and (misread or f.kind != "misreading")]
+            for slot in slots
+        ]
+        return Term.of(text, [[form.entry for form in slot] for slot in on])
+
+    return Seed(text, [form for slot in slots for form in slot], term(misread=False), term(misread=True))

@@ -1,0 +1,118 @@
+"""What distinguishes two groups: every topic of every model, with false discoveries under control."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array, hstack
+
+from app.research import estimates, tally
+from app.research.build import Build
+from app.research.compare import compared_groups
+from app.research.estimates import Sums
+from app.research.groups import Group
+from app.research.ranking import scope_rows
+from app.research.selection import Selection
+from app.research.table import Table
+from app.research.topics import TopicCard, TopicId
+
+FALSE_DISCOVERY_RATE = 0.05
+
+
+@dataclass(frozen=True)
+class Distinction:
+    card: TopicCard
+    link: str
+    a: float
+    b: float
+    difference: float
+    low: float | None
+    high: float | None
+    q: float | None
+    discovered: bool
+
+
+@dataclass(frozen=True)
+class Distinctions:
+    build: str
+    notices: list[str]
+    a: str
+    b: str
+    tested: int
+    # Mean proportions; the greatest difference, in either direction, first.
+    topics: list[Distinction]
+
+    def table(self) -> Table:
+        rows = [
+            [t.card.id, " ".join(t.card.words), t.a, t.b, t.difference, t.low, t.high, t.q]
+            for t in self.topics
+        ]
+        return Table(["topic", "words", "a", "b", "difference", "low", "high", "q"], rows)
+
+
+def _page_values(build: Build, rows: np.ndarray) -> csr_array:
+    """Pages by columns: n / N for every topic, then for every model whether N is above 0."""
+    models = [topics.model for topics in build.models.values()]
+    shares = [diags_array(1 / np.maximum(model.lengths[rows], 1)) @ model.mixtures[rows] for model in models]
+    modelled = csr_array(np.column_stack([model.lengths[rows] > 0 for model in models]).astype(float))
+    return hstack([*shares, modelled], format="csr")
+
+
+def _adding(units: np.ndarray, count: int) -> csr_array:
+    return csr_array((np.ones(len(units)), (units, np.arange(len(units)))), shape=(count, len(units)))
+
+
+@lru_cache(2)
+def cell_values(build: Build) -> csr_array:
+    cells = build.bundle.column("cell")
+    return _adding(cells, build.cells.count) @ _page_values(build, np.arange(len(cells)))
+
+
+def _by_cell(selection: Selection) -> csr_array:
+    """From the sums of whole cells where the scope splits none; from its pages otherwise."""
+    build, pages = selection.build, tally.pages(selection)
+    if np.all((pages == 0) | (pages == build.cells.sizes)):
+        return diags_array((pages > 0).astype(float)) @ cell_values(build)
+    rows = scope_rows(selection)
+    return _adding(build.bundle.column("cell")[rows], build.cells.count) @ _page_values(build, rows)
+
+
+def _sums(group: Group) -> Sums:
+    build = group.selection.build
+    values = _by_cell(group.selection) - (_by_cell(group.without) if group.without else 0)
+    kept = np.flatnonzero(
+        values[:, -len(build.models) :].sum(axis=1) * (1 if group.cells is None else group.cells)
+    )
+    works, work = np.unique(build.cells.work[kept], return_inverse=True)
+    dense = (_adding(work, len(works)) @ values[kept]).toarray()
+    total, modelled = np.hsplit(dense, [-len(build.models)])
+    # Subtracting one group from another leaves rounding dust, which is no occurrence.
+    total[total < 1e-9] = 0
+    pages = np.repeat(modelled, [topics.model.topics for topics in build.models.values()], axis=1)
+    return Sums(works, pages, total, total)
+
+
+def distinguish(selection: Selection) -> Distinctions:
+    build, query = selection.build, selection.query
+    # Keywords narrow the groups here, as they do beside a concept.
+    scoped = query.within([f"q:{query.q}"] if query.q else []).but(q="", concept=[], missed=False)
+    a, b = compared_groups(selection.but(scoped))[:2]
+    found = estimates.distinguish(_sums(a), _sums(b))
+    ids = [
+        TopicId(name, number)
+        for name, topics in build.models.items()
+        for number in range(topics.model.topics)
+    ]
+    hidden = {topic for topic, label in build.labels().items() if label.hidden}
+    listed = []
+    for i in np.argsort(-np.abs(found.difference), kind="stable").tolist():
+        if np.isnan(found.difference[i]) or str(ids[i]) in hidden:
+            continue
+        link = scoped.but(concept=[str(ids[i])], build=build.id, measure="proportion").link("compare")
+        low, high, q = (
+            None if np.isnan(each[i]) else float(each[i]) for each in (found.low, found.high, found.q)
+        )
+        means = float(found.a[i]), float(found.b[i]), float(found.difference[i])
+        discovered = q is not None and q <= FALSE_DISCOVERY_RATE
+        listed.append(Distinction(build.card(ids[i]), link, *means, low, high, q, discovered))
+    return Distinctions(build.id, selection.notices, a.name, b.name, int(np.isfinite(found.q).sum()), listed)

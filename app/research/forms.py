@@ -1,0 +1,119 @@
+"""The forms in which a seed stands in the corpus: inflected, spelt otherwise, or misread by OCR."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import permutations
+from typing import Literal
+
+from rapidfuzz import process
+from rapidfuzz.distance import Levenshtein
+
+from app.research.keywords import MAX_FORMS
+from app.research.vocabulary import Entry, Vocabulary
+from topoi import words
+
+# Letters and pairs that OCR takes for one another, in roman type and in Fraktur.
+_LOOK_ALIKE = """
+il1tj!íï ce eo oa0 ae un nr nm bh hk bd bv vy vu vw fs ft fl tr rx s5 gq g9 gy pq pv b6 rv cr kt kl kf ef
+aä oö uü eé eè zs ij nh ga gs rk au rn,m in,m ni,m iu,m ii,u ii,n ii,ü ri,n cl,d li,h ch,d ch,ck vv,w ss,b ss,h
+"""
+_ALIKE = {
+    pair
+    for group in _LOOK_ALIKE.split()
+    for pair in permutations(group.split(",") if "," in group else group, 2)
+}
+# A misreading is much rarer than the word itself.
+_RARER = 4
+_MOST_MISREADINGS = 100
+_RIVALS = 3000
+
+
+@dataclass(frozen=True)
+class Form:
+    entry: Entry
+    kind: Literal["seed", "spelling", "inflection", "misreading"]
+
+
+@lru_cache(2048)
+def forms(key: str, vocabulary: Vocabulary) -> list[Form]:
+    related = vocabulary.related_forms(key)[: MAX_FORMS - _MOST_MISREADINGS]
+    spelt = vocabulary.spellings(key)
+    found = [Form(e, "seed" if e.key == key else "spelling" if e in spelt else "inflection") for e in related]
+    known = {entry.key for entry in related}
+    # A rare form is too seldom misread to matter.
+    sources = [entry for entry in related[:4] if entry.count * 10 >= related[0].count]
+    misread = {e.key: e for source in sources for e in _misreadings(source, known, vocabulary)}
+    commonest = sorted(misread.values(), key=lambda entry: -entry.count)[:_MOST_MISREADINGS]
+    return found + [Form(entry, "misreading") for entry in commonest]
+
+
+def _misreadings(source: Entry, family: set[str], vocabulary: Vocabulary) -> list[Entry]:
+    """Non-words that look like the source, and more like it than like any other common word."""
+    if not (budget := _budget(source.key)) or source.count < _RARER:
+        return []
+    rows = [row for row, _ in _near(source.key, 2, vocabulary)]
+    return [
+        entry
+        for entry in vocabulary.entries(rows)
+        if entry.count * _RARER <= source.count
+        and not entry.is_word
+        and entry.key not in family
+        and (cost := slip(source.key, entry.key)) <= budget
+        and not _has_likelier_source(entry, _likelihood(source.count, cost), family, vocabulary)
+    ]
+
+
+def _budget(key: str) -> float:
+    """The longer a word, the less likely a near neighbour is a word of its own."""
+    if len(key) < 3 or not words.WORD.fullmatch(key) or any(letter.isdigit() for letter in key):
+        return 0
+    return 0.5 if len(key) <= 4 else 1 if len(key) <= 8 else 1.5
+
+
+def slip(word: str, reading: str) -> float:
+    """How far a reading is from a word: a half for each look-alike, one for each other letter."""
+    spans: list[list[int]] = []
+    for change in Levenshtein.opcodes(word, reading):
+        if change.tag == "equal":
+            continue
+        if spans and spans[-1][1] == change.src_start:
+            spans[-1][1::2] = change.src_end, change.dest_end
+        else:
+            spans.append([change.src_start, change.src_end, change.dest_start, change.dest_end])
+    return sum(_cost(word[a:b], reading[c:d]) for a, b, c, d in spans)
+
+
+def _cost(old: str, new: str) -> float:
+    if (old, new) in _ALIKE:
+        return 0.5
+    if len(old) == len(new):
+        return sum(0.5 if pair in _ALIKE else 1 for pair in zip(old, new, strict=True))
+    return max(len(old), len(new))
+
+
+def _likelihood(count: int, cost: float) -> float:
+    return count * 0.001**cost
+
+
+def _has_likelier_source(reading: Entry, likelihood: float, family: set[str], vocabulary: Vocabulary) -> bool:
+    counts = vocabulary.counts
+    return any(
+        key not in family
+        and key != reading.key
+        and _likelihood(counts[row], slip(key, reading.key)) > likelihood
+        for row, key in _near(reading.key, 1, vocabulary, _RIVALS)
+    )
+
+
+def _near(
+    key: str, edits: int, vocabulary: Vocabulary, commonest: int | None = None
+) -> list[tuple[int, str]]:
+    """Keys of about the same length within a number of edits."""
+    found = []
+    for length in {len(key) - 1, len(key), len(key) + 1} & vocabulary.by_length.keys():
+        rows, keys = vocabulary.by_length[length]
+        near = process.extract(
+            key, keys[:commonest], scorer=Levenshtein.distance, score_cutoff=edits, limit=None
+        )
+        found += [(int(rows[position]), other) for other, _, position in near]
+    return found

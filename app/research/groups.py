@@ -1,0 +1,136 @@
+"""Sub-collections that are set side by side: those that she defines, or one for each value of a field."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from app.i18n import _
+from app.research import tally
+from app.research.query import GROUPS, Measure
+from app.research.estimates import Sums
+from app.research.selection import Selection
+from topoi.errors import TopoiError
+from topoi.filters import Filter, alternatives
+
+MAX_SPLIT = 30
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    # As filters; None for "all other pages", which filters cannot always express.
+    conditions: list[str] | None
+    # The group is `selection`, within `cells` if given, less the pages of `without` if given.
+    selection: Selection
+    cells: np.ndarray | None = None
+    without: Selection | None = None
+
+    def link(self, view: str, *conditions: str) -> str | None:
+        if self.conditions is None:
+            return None
+        query = self.selection.query if self.cells is None else self.selection.query.within(self.conditions)
+        return query.within(list(conditions)).but(split="", **{name: [] for name in GROUPS}).link(view)
+
+
+class Tallies:
+    """Sums for groups, with one request for all the groups that share a selection."""
+
+    def __init__(self) -> None:
+        self._known: dict[tuple[Selection, Measure], Sums] = {}
+
+    def whole(self, selection: Selection, measure: Measure) -> Sums:
+        if (selection, measure) not in self._known:
+            self._known[selection, measure] = tally.measured(selection, measure)
+        return self._known[selection, measure]
+
+    def of(self, group: Group, measure: Measure) -> Sums:
+        sums = self.whole(group.selection, measure)
+        if group.without:
+            sums = less(sums, self.whole(group.without, measure))
+        if group.cells is not None:
+            sums = Sums(
+                sums.work, sums.pages * group.cells, sums.total * group.cells, sums.matches * group.cells
+            )
+        return sums
+
+
+def less(whole: Sums, part: Sums) -> Sums:
+    matches = whole.matches - part.matches
+    return Sums(
+        whole.work, whole.pages - part.pages, np.where(matches > 0, whole.total - part.total, 0), matches
+    )
+
+
+def check_field(selection: Selection, field: str) -> str:
+    known = [*selection.build.bundle.manifest.fields, "decade", "volume"]
+    if (name := field.strip().lower()) not in known:
+        raise TopoiError(
+            _("There is no field “%(field)s”; the fields are %(known)s.", field=field, known=", ".join(known))
+        )
+    return name
+
+
+def groups(selection: Selection) -> list[Group]:
+    query = selection.query
+    if query.split:
+        return _split(selection, check_field(selection, query.split))
+    defined = [conditions for name in GROUPS if (conditions := getattr(query, name))]
+    found = [Group(describe(selection, each), each, selection.but(query.within(each))) for each in defined]
+    if len(found) == 1:
+        found.append(_rest(selection, found[0]))
+    return found
+
+
+def _rest(selection: Selection, group: Group) -> Group:
+    conditions = [Filter.parse(text) for text in group.conditions or []]
+    if len(alternatives(conditions)) > 1:
+        return Group(_("all other pages"), None, selection, without=group.selection)
+    opposite = [str(Filter(each.field, each.value, not each.excludes)) for each in conditions]
+    return Group(_("all other pages"), opposite, selection.but(selection.query.within(opposite)))
+
+
+def _split(selection: Selection, field: str) -> list[Group]:
+    """The values with the most pages; decades in their order."""
+    cells = selection.build.cells
+    values, sizes = cells.values(field), Counter[str]()
+    pages = tally.pages(selection)
+    for cell in np.flatnonzero(pages).tolist():
+        for value in values[cell]:
+            sizes[value] += int(pages[cell])
+    chosen = [value for value, _size in sizes.most_common(MAX_SPLIT)]
+    return [
+        Group(
+            describe(selection, [f"{field}:{value}"]),
+            [f"{field}:{value}"],
+            selection,
+            np.array([value in own for own in values]),
+        )
+        for value in (sorted(chosen, key=lambda value: value.zfill(5)) if field == "decade" else chosen)
+    ]
+
+
+def describe(selection: Selection, conditions: list[str]) -> str:
+    """Conditions in words: "Lesebuch or Geschichte, 1871–1918"."""
+    listed = alternatives(map(Filter.parse, conditions))
+    return ", ".join(f" {_('or')} ".join(_phrase(selection, each) for each in group) for group in listed)
+
+
+def _phrase(selection: Selection, condition: Filter) -> str:
+    field, value = condition.field, condition.value
+    if not value:
+        phrase = _("undated") if field in ("year", "decade") else _("%(field)s unknown", field=field)
+    elif field in selection.build.bundle.manifest.fields:
+        phrase = value
+    else:
+        span = value.replace("..", "–")
+        phrase = {
+            "year": span,
+            "decade": _("the %(decade)ss", decade=value),
+            "volume": selection.build.cells.title(value),
+            "ocr": _("OCR quality %(span)s", span=span),
+            "q": _("with “%(keywords)s”", keywords=value),
+            "strongest": _("strongest topic %(topic)s", topic=value),
+            "copies": _("copies of page %(page)s", page=value),
+        }.get(field, value)
+    return _("not %(phrase)s", phrase=phrase) if condition.excludes else phrase

@@ -1,0 +1,83 @@
+"""What a page is called wherever it is listed or cited."""
+
+from dataclasses import dataclass
+from urllib.parse import quote
+
+from app.research.build import Build
+from app.research.passages import Marker, Segment
+from app.research.ranking import fetch
+from app.research.topics import TopicId
+
+
+@dataclass(frozen=True)
+class Reference:
+    id: str
+    volume: str
+    page: str
+    title: str
+    date: str | None
+    year: int | None
+    chapter: str | None
+    # The library's own address for it; only ever http or https.
+    url: str | None
+    metadata: dict[str, list[str]]
+
+
+@dataclass(frozen=True)
+class Sample(Reference):
+    snippet: list[Segment]
+
+
+def page_path(page: str) -> str:
+    return f"pages/{quote(page, safe='')}"
+
+
+def web_address(address: str | None) -> str | None:
+    return address if address and address.lower().startswith(("http://", "https://")) else None
+
+
+def references(build: Build, rows: list[int]) -> list[Reference]:
+    pages = build.bundle.pages.select(list(Reference.__annotations__)).take(rows).to_pylist() if rows else []
+    return [
+        Reference(
+            **page
+            | {
+                "title": page["title"] or page["volume"],
+                "url": web_address(page["url"]),
+                "metadata": dict(page["metadata"] or ()),
+            }
+        )
+        for page in pages
+    ]
+
+
+def samples(build: Build, wanted: list[tuple[list[int], Marker]], length: int = 30) -> list[list[Sample]]:
+    """For each list of rows, those pages with the passages that its marker finds. One request serves them all."""
+    rows = [row for own, _marker in wanted for row in own]
+    pages = dict(zip(rows, zip(references(build, rows), fetch(build, rows), strict=True), strict=True))
+    return [
+        [
+            Sample(**vars(pages[row][0]), snippet=marker.find(pages[row][1]["text"]).passage(length))
+            for row in own
+        ]
+        for own, marker in wanted
+    ]
+
+
+def topic_samples(build: Build, topics: list[TopicId], count: int) -> list[list[Sample]]:
+    """The pages that show each topic best, one from each work."""
+    wanted = []
+    for topic in topics:
+        marker = Marker()
+        marker.add_topic(build, topic)
+        wanted.append(
+            (distinct(build, build.models[topic.model].top_pages(topic.number, 30 * count))[:count], marker)
+        )
+    return samples(build, wanted)
+
+
+def distinct(build: Build, rows: list[int]) -> list[int]:
+    """The same rows, with the first page of each work moved to the front."""
+    works = build.bundle.column("work")
+    firsts = set({works[row]: row for row in reversed(rows)}.values())
+    return sorted(rows, key=lambda row: row not in firsts)

@@ -1,0 +1,89 @@
+"""Sums over the pages of each cell, fetched from Solr."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import orjson
+
+from app.i18n import _
+from app.research import evidence
+from app.research.build import Build
+from app.research.clauses import Clauses, total
+from app.research.estimates import Sums
+from app.research.query import Measure
+from app.research.selection import Selection
+from app.research.topics import TopicId
+from topoi.errors import TopoiError
+from topoi.solr.fields import size_field
+
+
+def _params(
+    selection: Selection,
+    narrowing: Callable[[Clauses], list[str]],
+    summed: Callable[[Clauses], str] | None = None,
+) -> dict[str, Any]:
+    clauses = Clauses()
+    facet = {"type": "terms", "field": "cell", "limit": -1, "sort": "index asc"}
+    if summed:
+        facet["facet"] = {"sum": f"sum({summed(clauses)})"}
+    filters = [query for _field, query in selection.scope(clauses)] + narrowing(clauses)
+    return clauses.params({"cells": facet}, fq=filters)
+
+
+def _fetch(build: Build, params: dict[str, Any]) -> tuple[np.ndarray, np.ndarray]:
+    buckets = build.select(params)["facets"].get("cells", {}).get("buckets", [])
+    counts, sums = np.zeros((2, build.cells.count))
+    cells = [bucket["val"] for bucket in buckets]
+    counts[cells] = [bucket["count"] for bucket in buckets]
+    sums[cells] = [bucket.get("sum", 0) for bucket in buckets]
+    return counts, sums
+
+
+@lru_cache(64)
+def _denominator(build: Build, params: bytes) -> np.ndarray:
+    """Remembered, since it stays the same while she tries concept after concept."""
+    return _fetch(build, orjson.loads(params))[0]
+
+
+def pages(selection: Selection, *narrowing: str) -> np.ndarray:
+    """The pages of the scope in each cell."""
+    return _denominator(selection.build, orjson.dumps(_params(selection, lambda _: list(narrowing))))
+
+
+def shares(selection: Selection) -> Sums:
+    """Matching pages among all pages of the scope."""
+    matches, _sums = _fetch(selection.build, _params(selection, lambda clauses: [selection.match(clauses)]))
+    return Sums(selection.build.cells.work, pages(selection), matches, matches)
+
+
+def proportions(selection: Selection, topics: list[TopicId]) -> Sums:
+    """n / N summed over a model's topics, and averaged over the models in which the page has words."""
+    sizes = list(dict.fromkeys(size_field(topic.model) for topic in topics))
+
+    def proportion(clauses: Clauses) -> str:
+        summed = total(evidence.share(topic, clauses) for topic in topics)
+        return summed if len(sizes) == 1 else f"div({summed},{total(f'min(1,{size})' for size in sizes)})"
+
+    params = _params(selection, lambda clauses: [clauses.topics(map(str, topics))], proportion)
+    having, summed = _fetch(selection.build, params)
+    modelled = pages(selection, " OR ".join(f"{size}:[1 TO *]" for size in sizes))
+    return Sums(selection.build.cells.work, modelled, summed, having)
+
+
+def strongest(selection: Selection, topic: TopicId) -> np.ndarray:
+    """The pages of the scope on which a topic is the strongest of its model."""
+    return _fetch(
+        selection.build, _params(selection, lambda clauses: [clauses.equal("strongest", str(topic))])
+    )[0]
+
+
+def measured(selection: Selection, measure: Measure) -> Sums:
+    if measure == "share":
+        return shares(selection)
+    if not selection.leading_topics:
+        raise TopoiError(
+            _("A mean proportion needs a concept with topics; add one, or measure the share of pages.")
+        )
+    return proportions(selection, selection.leading_topics)

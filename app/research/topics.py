@@ -1,0 +1,109 @@
+"""The topics of a build, and the tables that find them by word."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from topoi.arrays import row_of
+from topoi.model import Model
+from topoi.settings import MODEL_NAME
+
+# A word outside a topic's top 100 weighs nothing in equation 1.
+TOP_WORDS = 100
+# Added to a page's length wherever pages are ranked by a share, so that one stray word does not win.
+SHORT_PAGE = 3
+
+
+class TopicId(NamedTuple):
+    model: str
+    number: int
+
+    @classmethod
+    def parse(cls, text: str) -> "TopicId | None":
+        match = re.fullmatch(rf"({MODEL_NAME}):([0-9]{{1,9}})", text)
+        return cls(match[1], int(match[2])) if match else None
+
+    def __str__(self) -> str:
+        return f"{self.model}:{self.number}"
+
+
+@dataclass(frozen=True)
+class TopicCard:
+    """A topic as it is shown wherever it is mentioned."""
+
+    id: str
+    model: str
+    label: str | None
+    words: list[str]
+
+
+class Topics:
+    """One model, indexed for the portal."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.top = [model.top_words(topic, TOP_WORDS) for topic in range(model.topics)]
+        self.top_pages = lru_cache(1024)(self._top_pages)
+
+    def words(self, topic: int, count: int = 10) -> list[str]:
+        return [self.model.bags.words[column] for column in self.top[topic][0][:count]]
+
+    @cached_property
+    def top_by_word(self) -> csr_array:
+        """Words by topics: p(word | topic) where the word is among the topic's top words."""
+        columns, weights = (np.concatenate(part) for part in zip(*self.top, strict=True))
+        topics = np.repeat(np.arange(len(self.top)), [len(top[0]) for top in self.top])
+        return csr_array((weights, (columns, topics)), shape=self.model.topic_words.shape[::-1])
+
+    @cached_property
+    def by_word(self) -> csr_array:
+        """Words by topics: the occurrences that each topic holds."""
+        return self.model.topic_words.T.tocsr()
+
+    @cached_property
+    def by_topic(self) -> csr_array:
+        """Topics by pages: n."""
+        return self.model.mixtures.T.tocsr()
+
+    @cached_property
+    def word_totals(self) -> np.ndarray:
+        return self.by_word.sum(axis=1)
+
+    @cached_property
+    def forms(self) -> dict[int, list[str]]:
+        """For each top word, the keys that count as it."""
+        wanted = np.diff(self.top_by_word.indptr).tolist()
+        forms: dict[int, list[str]] = {}
+        for form, column in self.model.bags.forms.items():
+            if wanted[column]:
+                forms.setdefault(column, []).append(form)
+        return forms
+
+    def _top_pages(self, topic: int, count: int) -> list[int]:
+        rows, held = row_of(self.by_topic, topic)
+        # The typical length is added, since a sample should show the topic at some length.
+        shares = held / (self.model.lengths[rows] + self._typical_length)
+        return rows[largest(shares, count)].tolist()
+
+    @cached_property
+    def _typical_length(self) -> float:
+        return max(SHORT_PAGE, float(self.model.lengths.mean()))
+
+
+def dense_row(matrix: csr_array, row: int) -> np.ndarray:
+    dense = np.zeros(matrix.shape[1])
+    columns, values = row_of(matrix, row)
+    dense[columns] = values
+    return dense
+
+
+def largest(values: np.ndarray, count: int) -> np.ndarray:
+    """The positions of the largest positive values, largest first."""
+    positions = np.flatnonzero(values > 0)
+    if len(positions) > count > 0:
+        positions = positions[values[positions] >= np.partition(values[positions], -count)[-count]]
+    return positions[np.argsort(-values[positions], kind="stable")][:count]

@@ -1,0 +1,64 @@
+"""Looking words up in the corpus's own vocabulary."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from topoi import words
+
+
+@dataclass(frozen=True)
+class Entry:
+    key: str
+    spelling: str
+    modern: str
+    count: int
+    pages: int
+    # Whether a dictionary of the language has it.
+    is_word: bool
+
+
+class Vocabulary:
+    def __init__(self, table: pa.Table, language: str) -> None:
+        self.table = table
+        self.language = language
+        self.related_forms = lru_cache(4096)(self._related_forms)
+
+    def entries(self, rows: np.ndarray | list[int]) -> list[Entry]:
+        """The commonest first."""
+        columns = self.table.select(list(Entry.__annotations__)).take(np.asarray(rows, np.int64)).to_pydict()
+        return sorted(map(Entry, *columns.values()), key=lambda entry: -entry.count)
+
+    def _related_forms(self, key: str) -> list[Entry]:
+        """The key itself, its inflections, and their old and new spellings."""
+        stem = words.stem(words.modern(key, self.language), self.language)
+        return self.entries(pc.indices_nonzero(pc.equal(self.table["stem"], stem)).to_numpy())
+
+    def spellings(self, key: str) -> list[Entry]:
+        modern = words.modern(key, self.language)
+        return [entry for entry in self.related_forms(key) if entry.modern == modern]
+
+    def matching(self, pattern: str) -> np.ndarray:
+        """The rows whose old or new spelling fits a pattern with * and ?."""
+
+        def fits(column: str, wanted: str) -> pa.ChunkedArray:
+            return pc.match_like(self.table[column], wanted.replace("*", "%").replace("?", "_"))
+
+        either = pc.or_(fits("key", pattern), fits("modern", words.modern(pattern, self.language)))
+        return pc.indices_nonzero(either).to_numpy()
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        return self.table["count"].to_numpy()
+
+    @cached_property
+    def by_length(self) -> dict[int, tuple[np.ndarray, list[str]]]:
+        """For each length, the rows and keys that have it, the commonest first."""
+        lengths = pc.utf8_length(self.table["key"]).to_numpy()
+        order = np.lexsort((-self.counts, lengths))
+        distinct, firsts = np.unique(lengths[order], return_index=True)
+        groups = zip(distinct.tolist(), np.split(order, firsts[1:]), strict=False)
+        return {length: (rows, self.table["key"].take(rows).to_pylist()) for length, rows in groups}
