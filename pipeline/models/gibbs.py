@@ -13,7 +13,9 @@ from topoi.model_settings import TrainingSettings
 
 _SAMPLE_GAP = 10
 _OPTIMISE_EVERY = 20
-_INFER_BURN_IN, _INFER_GAP = 20, 3
+# With the topics fixed, a page settles within a few sweeps.
+INFER_SWEEPS = 48
+_INFER_SAMPLES = range(INFER_SWEEPS, 20, -3)
 # A topic whose alpha reached 0 could never win a word back.
 _LOWEST_ALPHA = 0.02
 
@@ -43,10 +45,10 @@ def train(counts: csr_array, settings: TrainingSettings, advance: Advance) -> tu
 def infer(counts: csr_array, topics: Topics, settings: TrainingSettings) -> Mixtures:
     sampler = Sampler(counts, len(topics.alpha), settings.seed, topic_words=topics.topic_words)
     pages = csr_array((counts.shape[0], len(topics.alpha)), dtype=np.float32)
-    for sweeps in [_INFER_BURN_IN] + [_INFER_GAP] * (settings.samples - 1):
-        for _ in range(sweeps):
-            sampler.sweep(topics.alpha, topics.beta)
-        pages += sampler.page_topics()
+    for sweep in range(1, INFER_SWEEPS + 1):
+        sampler.sweep(topics.alpha, topics.beta)
+        if sweep in _INFER_SAMPLES:
+            pages += sampler.page_topics()
     return Mixtures(pages, sampler.assignments())
 
 

@@ -79,7 +79,9 @@ def _read_state(path: Path, zipped: bool) -> tuple[np.ndarray, float, pa.Table]:
         while lines := file.readlines(_BYTES_AT_ONCE):
             trimmed = pc.ascii_trim_whitespace(pa.array(lines))
             # From the right, since a source may have spaces.
-            fields = pc.split_pattern(pc.filter(trimmed, pc.not_equal(trimmed, "")), " ", 4, reverse=True)
+            fields = pc.split_pattern(
+                pc.filter(trimmed, pc.not_equal(trimmed, "")), " ", max_splits=4, reverse=True
+            )
             document, word, topic = (pc.list_element(fields, at) for at in (0, 3, 4))
             columns = [document.dictionary_encode(), word.dictionary_encode(), topic.cast(pa.uint16())]
             parts.append(pa.table(columns, names=["document", "type", "topic"]))
@@ -161,7 +163,7 @@ def doc_topics_lines(model: Model, page_ids: list[str]) -> Iterator[str]:
         shares = priors[length].copy()
         for topic, share in model.mixture(row).items():
             shares[topic] = f"{share:.7g}"
-        yield "\t".join([str(row), _field(page_id), *shares]) + "\n"
+        yield "\t".join([str(row), page_id if page_id.isprintable() else _field(page_id), *shares]) + "\n"
 
 
 def topic_keys_lines(model: Model, _page_ids: list[str]) -> Iterator[str]:
