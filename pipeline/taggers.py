@@ -79,6 +79,8 @@ async def _download(name: str, target: Path) -> None:
 def load(language: str, names: bool) -> "Language":
     """The parts of the model that find names, or else those that find parts of speech."""
     import spacy
+    from spacy.pipeline import TrainablePipe
+    from thinc.api import NumpyOps
 
     folder = fetch(language)
     config = spacy.util.load_config(folder / "config.cfg")
@@ -86,10 +88,14 @@ def load(language: str, names: bool) -> "Language":
     if "Listener" in config["components"]["ner"]["model"]["tok2vec"]["@architectures"]:
         wanted.add("tok2vec")
     unwanted = [part for part in config["nlp"]["pipeline"] if part not in wanted]
+    # The tokenisers of Chinese, Japanese and Korean need further packages, and Topoi has cut the words already.
     plain = {"@tokenizers": "spacy.Tokenizer.v1"}
-    if config["nlp"]["tokenizer"] == plain:
-        return spacy.load(folder, exclude=unwanted)
-    # The other tokenisers need further packages, and Topoi has cut the words already.
+    skipped = unwanted if config["nlp"]["tokenizer"] == plain else [*unwanted, "tokenizer"]
     config["nlp"]["tokenizer"] = plain
-    nlp = spacy.util.load_model_from_config(config, exclude=unwanted)
-    return nlp.from_disk(folder, exclude=[*unwanted, "tokenizer"])
+    nlp = spacy.util.load_model_from_config(config, exclude=unwanted).from_disk(folder, exclude=skipped)
+    # NumPy multiplies matrices about twice as fast as the library that spaCy brings.
+    operations = NumpyOps(use_blis=False)
+    for _, part in nlp.pipeline:
+        for layer in part.model.walk() if isinstance(part, TrainablePipe) else ():
+            layer.ops = operations
+    return nlp

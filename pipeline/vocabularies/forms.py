@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pipeline.annotate import Tokens
+from pipeline.vocabularies.misreadings import misreadings
 from pipeline.vocabularies.stop_words import default_stop_words
 from topoi import words
 
@@ -42,12 +43,20 @@ class Forms:
         return result
 
     def modern(self, word: str) -> str:
-        """The modern key of a plain word."""
+        """The key of a plain word in today's spelling, and read aright if OCR misread it."""
         key = word.casefold()
         if key not in self._modern:
-            modern = words.modern(key, self.language)
+            modern = words.modern(self._misread.get(key, key), self.language)
             self._modern[key] = key if modern == key else modern
         return self._modern[key]
+
+    @cached_property
+    def _misread(self) -> dict[str, str]:
+        def is_known(word: str) -> bool:
+            return any(case in self.dictionary for case in (word, word.lower(), word.capitalize()))
+
+        stop = self.spelt_as(default_stop_words(self.language))
+        return misreadings(self.tokens.forms, self.counts, stop, is_known) if self.dictionary else {}
 
     def spelt_as(self, keys: Collection[str]) -> np.ndarray:
         """The forms that have one of these keys."""
@@ -56,17 +65,16 @@ class Forms:
 
     @cached_property
     def wordlike(self) -> np.ndarray:
-        """Not a number, a formula, a single letter or the debris of OCR."""
+        """Not a number, a formula, a single letter, an abbreviation or the debris of OCR."""
         letters = self.matching(r"^[\p{L}\p{M}]+$")
         debris = self.matching(r"^[\p{Latin}\p{Greek}\p{Cyrillic}]$|^.{61}|\p{Ll}\p{Lu}.*\p{Ll}\p{Lu}")
-        mute = self.matching(r"^[B-DF-HJ-NP-TV-XZ]?[b-df-hj-np-tv-xzß]+$")
-        number = self.matching(_ROMAN_NUMBER) & ~self.matching(r"^(\p{Lu}\p{Ll}|[mM]ix$)")
-        return (
-            letters
-            & ~debris
-            & ~number
-            & ~self.where(mute, lambda word: len(word) < 4 or not self.lemma(word))
-        )
+        no_vowel = self.matching(r"^[B-DF-HJ-NP-TV-XZ]?[b-df-hj-np-tv-xzß]+$")
+        debris |= self.where(no_vowel, lambda word: len(word) < 4 or not self.lemma(word))
+        debris |= self.matching(_ROMAN_NUMBER) & ~self.matching(r"^(\p{Lu}\p{Ll}|mix$)")
+        frequent = letters & (self.counts >= np.where(self.matching(r"^.{1,5}$"), 5, 25))
+        dotted = frequent & (self.count(frequent, self.matching(r"^\.$"), 1) >= 0.85 * self.counts)
+        abbreviation = dotted & ~self.where(dotted & (self.counts < 25), self.lemma)
+        return letters & ~debris & ~abbreviation
 
     @cached_property
     def stop(self) -> np.ndarray:
@@ -97,7 +105,7 @@ class Forms:
     @cached_property
     def inside(self) -> np.ndarray:
         """How often a capitalised form stands inside a sentence, where its capital means something."""
-        return self.count(self.capital, after=self.lower | self.matching(r"^[,&]$"))
+        return self.count(self.capital, self.lower | self.matching(r"^[,&]$"), -1)
 
     @cached_property
     def as_capital(self) -> np.ndarray:
@@ -128,11 +136,11 @@ class Forms:
         for start in range(0, len(ids) or 1, _BLOCK):
             yield start + np.flatnonzero(chosen[ids[start : start + _BLOCK]])
 
-    def count(self, chosen: np.ndarray, after: np.ndarray | None = None) -> np.ndarray:
-        """How often each chosen form occurs; with `after`, directly after one of those forms."""
+    def count(self, chosen: np.ndarray, neighbour: np.ndarray | None = None, step: int = 0) -> np.ndarray:
+        """How often each chosen form occurs; with `neighbour`, `step` places from one of those forms."""
         counts = np.zeros(len(chosen), np.int64)
         for at in self.positions(chosen):
-            kept = at if after is None else at[self.beside(at, -1, after)]
+            kept = at if neighbour is None else at[self.beside(at, step, neighbour)]
             counts += np.bincount(self.tokens.ids[kept], minlength=len(chosen))
         return counts
 

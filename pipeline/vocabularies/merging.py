@@ -61,13 +61,14 @@ def _by_lemma(
 ) -> tuple[dict[str, str], dict[str, str]]:
     """Each key's group, which is the modern key of its lemma, and the lemmas that are known."""
     present = {forms.modern(key) for key in usual}
+    twins = forms.lower & (forms.counts > 1) & (forms.language != "de")
+    ordinary = set(forms.tokens.keys.filter(twins).to_pylist())
     # "goods" is no form of "good" in a vocabulary that leaves "good" out.
-    left_out = forms.tokens.keys.filter(forms.lower & (forms.counts > 1)) if forms.language != "de" else None
-    refused = set() if left_out is None else set(left_out.to_pylist()) - usual.keys()
+    refused = ordinary - usual.keys()
     lemmas: dict[str, str] = {}
-    for key, spelling in usual.items():
+    for key in usual:
         modern = forms.modern(key)
-        lemma = given.get(modern) or _dictionary_lemma(forms, spelling)
+        lemma = given.get(modern) or _dictionary_lemma(forms, key, usual, ordinary)
         if lemma and (modern in given or lemma not in refused):
             lemmas.setdefault(modern, lemma)
     group_of = {modern: forms.modern(lemma) for modern, lemma in lemmas.items()}
@@ -93,13 +94,17 @@ def _by_lemma(
     return {key: group_of[forms.modern(key)] for key in usual}, shown
 
 
-def _dictionary_lemma(forms: Forms, spelling: str) -> str | None:
+def _dictionary_lemma(forms: Forms, key: str, usual: dict[str, str], ordinary: set[str]) -> str | None:
+    spelling = usual[key]
+    # Most States are United, and yet states.
+    if key in ordinary and (forms.lemma(key) or "").casefold() in usual:
+        return usual[(forms.lemma(key) or "").casefold()]
     lemma = forms.lemma(spelling)
     if not lemma or not words.WORD.fullmatch(lemma):
         return None
     if lemma[0].isupper() != spelling[0].isupper():
         return spelling if forms.modern(lemma) == forms.modern(spelling) else None
-    # Names that the dictionary holds with their genitive as a word of its own.
-    if lemma == spelling and lemma.endswith("as") and forms.language == "de" and forms.lemma(lemma[:-1]):
+    # The dictionary holds some genitives as words of their own: Chinas.
+    if forms.language == "de" and lemma == spelling and lemma.endswith("as") and forms.lemma(lemma[:-1]):
         return None
     return words.plain(lemma)

@@ -1,17 +1,22 @@
 """The names of a corpus: mentions, grouped so that Napoleon, Napoleons and NAPOLEON are one."""
 
+import re
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 
+from pipeline.vocabularies import german
 from pipeline.vocabularies.forms import Forms, covered
 from pipeline.vocabularies.mentions import find_mentions
-from pipeline.vocabularies.spans import Spans, find_listed
+from pipeline.vocabularies.spans import NO_SPANS, Spans, find_listed
 from pipeline.vocabularies.tagging import KINDS, OTHER, PERSON
 from pipeline.vocabularies.word_lists import Entry
 from pipeline.work import Work
 from topoi import words
 from topoi.bags import Bags
+
+_INITIALS = re.compile(r"^(?:\w ?\. ?)+(?=\w\w)")
 
 
 @dataclass(frozen=True)
@@ -24,28 +29,118 @@ class Names:
 
 
 def find_names(forms: Forms, listed: list[Entry], work: Work) -> Names:
-    mentions = find_mentions(forms, work)
+    tagged = find_mentions(forms, work)
+    mentions = (_listed(forms, listed, tagged) + tagged + _with_small_adjective(forms, tagged)).apart()
     encoded = forms.text_array(mentions.starts, mentions.ends).dictionary_encode()
     spelling_of, spellings = encoded.indices.to_numpy(), encoded.dictionary.to_pylist()
-    keys = [words.keys(text) for text in spellings]
-    groups = [" ".join(map(forms.modern, key)) for key in keys]
-    distinct, group_of = np.unique(np.array(groups, object), return_inverse=True)
-    columns = group_of[spelling_of]
-    shown = {}
-    for spelling in np.argsort(np.bincount(spelling_of), kind="stable").tolist():
-        shown[group_of[spelling]] = spellings[spelling]
-    votes = np.zeros((len(distinct), len(KINDS)), np.int32)
-    np.add.at(votes, (columns, mentions.values), 1)
-    kinds = votes.argmax(axis=1)
-    mentions = Spans(mentions.starts, mentions.ends, columns)
+    votes = np.zeros((len(spellings), len(KINDS)), np.int32)
+    np.add.at(votes, (spelling_of, mentions.values), 1)
+    spellings = [
+        _INITIALS.sub("", text) if kind == PERSON else text
+        for text, kind in zip(spellings, votes.argmax(axis=1).tolist(), strict=True)
+    ]
+    # A name stands in its basic form in headings and lists, that is, after no small word.
+    citing = np.bincount(
+        spelling_of[~forms.beside(mentions.starts, -1, forms.lower)], minlength=len(spellings)
+    )
+    groups, shown = _grouped(forms, spellings, votes, citing, listed)
+
+    ordered = sorted(shown, key=shown.__getitem__)
+    column_of = {group: column for column, group in enumerate(ordered)}
+    columns = np.array([column_of[group] for group in groups], np.int64)
+    by_column = np.zeros((len(ordered), len(KINDS)), np.int32)
+    np.add.at(by_column, columns, votes)
+    kinds = by_column.argmax(axis=1)
+    mentions = Spans(mentions.starts, mentions.ends, columns[spelling_of])
+    keys = {" ".join(words.keys(entry.text)): column_of.get(_group(forms, entry.text)) for entry in listed}
+    keys |= {
+        " ".join(words.keys(text)): column for text, column in zip(spellings, columns.tolist(), strict=True)
+    }
     bags = Bags(
-        [shown[group] for group in range(len(distinct))],
-        mentions.counts(forms, len(distinct)),
-        {" ".join(key): group for key, group in zip(keys, group_of.tolist(), strict=True)},
+        [shown[group] for group in ordered],
+        mentions.counts(forms, len(ordered)),
+        {key: column for key, column in keys.items() if column is not None},
         [KINDS[kind] for kind in kinds.tolist()],
     )
-    persons = mentions[kinds[columns] == PERSON]
-    within = forms.tokens.ids[covered(persons.starts, persons.ends)[0]]
-    return Names(
-        bags, mentions, forms.capital & (2 * np.bincount(within, minlength=len(forms.counts)) > forms.counts)
+    persons = mentions[kinds[mentions.values] == PERSON]
+    within = np.bincount(
+        forms.tokens.ids[covered(persons.starts, persons.ends)[0]], minlength=len(forms.counts)
     )
+    return Names(bags, mentions, ~forms.lower & (2 * within > forms.counts))
+
+
+def _listed(forms: Forms, listed: list[Entry], tagged: Spans) -> Spans:
+    """Mentions of the admin's names, of the kind that the list or else the tagger gives them."""
+    found = find_listed(forms, [entry.text for entry in listed])
+    # The town of Essen is not the verb.
+    lower = forms.lower[forms.tokens.ids[found.starts]] & forms.lower[forms.tokens.ids[found.ends - 1]]
+    found = found[~lower | (not forms.capital.any())]
+    kinds = np.full(len(found.starts), OTHER)
+    _, ours, theirs = np.intersect1d(found.ends, tagged.ends, return_indices=True)
+    kinds[ours] = tagged.values[theirs]
+    given = np.array([KINDS.index(entry.kind or "") for entry in listed], np.int64)[found.values]
+    return Spans(found.starts, found.ends, np.where(given, given, kinds))
+
+
+def _with_small_adjective(forms: Forms, tagged: Spans) -> Spans:
+    """Older German writes "des deutschen Reiches" as readily as "des Deutschen Reiches"."""
+    if forms.language != "de":
+        return NO_SPANS
+    pairs = tagged[(tagged.ends - tagged.starts == 2) & (tagged.values != PERSON)]
+    pairs = pairs[german.capitalised_adjectives(forms)[forms.tokens.ids[pairs.starts]]]
+    spellings = Counter(zip(forms.texts(pairs.starts, pairs.ends), pairs.values.tolist(), strict=True))
+    frequent = [spelling for spelling, count in spellings.most_common() if count >= 3]
+    found = find_listed(forms, [text for text, _ in frequent])
+    first, last = forms.tokens.ids[found.starts], forms.tokens.ids[found.ends - 1]
+    capitalised = np.bincount(found.values, forms.capital[first]) / np.bincount(found.values).clip(1)
+    found = found[(capitalised[found.values] >= 0.2) & forms.capital[last] & (found.ends - found.starts == 2)]
+    return Spans(found.starts, found.ends, np.array([kind for _, kind in frequent], np.int64)[found.values])
+
+
+def _group(forms: Forms, text: str) -> str:
+    parts = [forms.modern(key) for key in words.keys(text)]
+    # "Deutsches Reich" is inflected throughout; "Johanna Weber" and "Johann Weber" are two people.
+    if forms.language == "de" and len(parts) > 1 and german.is_adjective(forms, parts[0]):
+        parts = [words.stem(part, "de") for part in parts]
+    return " ".join(parts)
+
+
+def _grouped(
+    forms: Forms, spellings: list[str], votes: np.ndarray, citing: np.ndarray, listed: list[Entry]
+) -> tuple[list[str], dict[str, str]]:
+    """The group of each spelling, and how each group is shown."""
+    own = [_group(forms, text) for text in spellings]
+    counts, kinds = votes.sum(axis=1), votes.argmax(axis=1).tolist()
+    totals: Counter[str] = Counter()
+    for group, count in zip(own, counts.tolist(), strict=True):
+        totals[group] += count
+    given = {_group(forms, entry.text): entry.text for entry in reversed(listed)}
+    bases: dict[str, str] = {}
+    shown: dict[str, str] = {}
+    odd_case = [text.isupper() or text[0].islower() for text in spellings]
+    for spelling in np.lexsort((-counts, -citing, odd_case)).tolist():
+        group, text = own[spelling], spellings[spelling]
+        if group in shown:
+            continue
+        shown[group] = _tidy(text)
+        inflects = forms.language == "de" or (forms.language == "en" and kinds[spelling] == OTHER)
+        if not inflects or group in given or len(group) < 4:
+            continue
+        lemma = forms.lemma(text) or text
+        base = group.removesuffix("s")
+        if base != group and (base in given or text == lemma + "s" or 4 * totals[base] >= totals[group]):
+            bases[group] = base
+        elif totals[forms.modern(lemma)] > totals[group]:
+            bases[group] = forms.modern(lemma)
+    for group, base in bases.items():
+        shown.setdefault(base, shown[group][:-1])
+    if forms.language == "de":
+        shown |= german.in_nominative(forms, shown)
+    shown |= {group: text for group, text in given.items() if not (text.islower() or text.isupper())}
+    groups = [bases.get(base := bases.get(group, group), base) for group in own]
+    return groups, {group: shown[group] for group in groups}
+
+
+def _tidy(text: str) -> str:
+    text = re.sub(r" ?[-‐⸗=] ?", "-", text).replace(" .", ".")
+    return text + "." if re.search(r"\.\w$", text) else text

@@ -43,9 +43,17 @@ def find_listed(forms: Forms, entries: list[str]) -> Spans:
 
     The values are indices of `entries`. A hyphen, apostrophe or full stop may stand between the words.
     """
-    if not entries:
-        return NO_SPANS
+    # A single word has no neighbour to confirm it, and its stem would match too much: Polen, Pol.
+    singles = {forms.modern(keys[0]): n for n, keys in enumerate(map(words.keys, entries)) if len(keys) == 1}
+    singles = {key + "s": number for key, number in singles.items()} | singles
+    single = np.full(len(forms.spellings), -1)
+    if singles:
+        single[:] = [singles.get(forms.modern(word), -1) for word in forms.spellings]
+    at = np.concatenate(list(forms.positions(single >= 0)))
+    return (_find_longer(forms, entries) + Spans(at, at + 1, single[forms.tokens.ids[at]])).apart()
 
+
+def _find_longer(forms: Forms, entries: list[str]) -> Spans:
     def stem(word: str) -> str:
         return words.stem(forms.modern(word), forms.language)
 
@@ -54,11 +62,13 @@ def find_listed(forms: Forms, entries: list[str]) -> Spans:
     edges: dict[int, int] = {}
     ending: dict[int, int] = {}
     for number, entry in enumerate(entries):
-        node = 0
-        for key in words.keys(entry):
+        node, keys = 0, words.keys(entry)
+        for key in keys if len(keys) > 1 else ():
             symbol = symbols.setdefault(stem(key), len(symbols) + 1)
             node = edges.setdefault(node << 32 | symbol, len(edges) + 1)
         ending.setdefault(node, number)
+    if not edges:
+        return NO_SPANS
     edge_keys = np.array(sorted(edges))
     targets = np.array([edges[key] for key in edge_keys.tolist()])
     entry_at = np.array([ending.get(node, -1) for node in range(len(edges) + 1)])
@@ -80,4 +90,4 @@ def find_listed(forms: Forms, entries: list[str]) -> Spans:
             at = at + forms.beside(at, 1, mark)
             alive = forms.beside(at, 1, forms.is_word)
             starts, at, nodes = starts[alive], at[alive] + 1, nodes[alive]
-    return found.apart()
+    return found

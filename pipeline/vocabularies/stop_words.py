@@ -18,7 +18,7 @@ _OLDER = {
     """,
     "en": """
         ain aren couldn didn doesn don hadn hain hasn haven isn mustn needn oughtn shan shouldn wasn
-        weren wouldn dast didst dost doth hadst hast hath shall shalt thee thine thou thy thyself
+        weren won wouldn dast didst dost doth hadst hast hath shall shalt thee thine thou thy thyself
         tis twas twill twould unto wert whilst wilt wouldst ye yea nay etc viz mr mrs messrs oh ah em
         hereof hereto heretofore herewith thereof thereon thereto therefrom whereof
     """,

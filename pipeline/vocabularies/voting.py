@@ -19,7 +19,7 @@ from topoi.files import replacing
 
 # Part of every cache entry's name: raise it when windows or their tags change.
 VERSION = 1
-_BEFORE, _AFTER = 3, 3
+_BEFORE, _AFTER = 3, 2
 _BATCH = 2000
 _BATCHES_BETWEEN_SAVES = 25
 _MIXER = np.uint64(0x9E3779B97F4A7C15)

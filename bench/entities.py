@@ -1,0 +1,140 @@
+"""Topoi's names against spaCy's `ner` run over every page.
+
+    python bench/entities.py quality HIPE-FILE.tsv...    precision, recall and F1 on labelled newspapers
+    python bench/entities.py speed PAGES.jsonl.xz...     processor time on a corpus
+
+Both sides use the same spaCy model, in one process, and load it within the measured time.
+"""
+
+import argparse
+import json
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import smart_open
+from threadpoolctl import threadpool_limits
+
+from pipeline import taggers
+from pipeline.annotate import Tokens, tokenise
+from pipeline.vocabularies.forms import Forms, covered
+from pipeline.vocabularies.names import find_names
+from pipeline.vocabularies.tagging import KINDS, OTHER
+from pipeline.work import Work
+
+# First token and the token after the last, counted through the whole corpus.
+Span = tuple[int, int]
+# The labelled data has no class for nationalities, events and the like, so neither side is scored on them.
+SCORED = {"PER", "LOC", "ORG"}
+PAGE_WORDS = 300
+
+
+def labelled_pages(paths: list[Path]) -> Iterator[tuple[str, list[Span]]]:
+    """Pages, and their names as offsets of characters. Words divided at a line's end are joined."""
+    for path in paths:
+        text, names, size = "", [], 0
+        for line in path.read_text("utf-8").splitlines()[1:]:
+            cells = line.split("\t")
+            if len(cells) < 10:
+                continue
+            word, label, notes = cells[0], cells[1], cells[9]
+            if size >= PAGE_WORDS and text.endswith(". ") and label == "O":
+                yield text, names
+                text, names, size = "", [], 0
+            joined = word.endswith("¬") or ("NoSpaceAfter" in notes and "EndOf" not in notes)
+            word = word.removesuffix("¬")
+            if label[2:].upper() in SCORED:
+                start = names.pop()[0] if label[0] == "I" and names else len(text)
+                names.append((start, len(text) + len(word)))
+            text += word + ("" if joined else " ")
+            size += 1
+        yield text, names
+
+
+def by_topoi(texts: list[str], language: str) -> tuple[Forms, list[Span]]:
+    forms = Forms(tokenise(pa.array(texts)), language)
+    with tempfile.TemporaryDirectory() as cache:
+        names = find_names(forms, [], Work(Path(cache)))
+    scored = np.array(names.bags.kinds)[names.mentions.values] != KINDS[OTHER]
+    mentions = names.mentions[scored]
+    return forms, list(zip(mentions.starts.tolist(), mentions.ends.tolist(), strict=True))
+
+
+def by_spacy(texts: list[str], language: str) -> list[list[Span]]:
+    import spacy
+
+    nlp = spacy.load(taggers.fetch(language), enable=["ner"])
+    return [
+        [(name.start_char, name.end_char) for name in doc.ents if name.label_ in SCORED]
+        for doc in nlp.pipe(texts, batch_size=32)
+    ]
+
+
+def in_tokens(texts: list[str], tokens: Tokens, pages: list[list[Span]]) -> list[Span]:
+    spans = []
+    for text, first, names in zip(texts, tokens.starts, pages, strict=False):
+        edges = tokenise(pa.array([text[:edge] for name in names for edge in name], pa.string()))
+        spans += map(tuple, (first + np.diff(edges.starts)).reshape(-1, 2).tolist())
+    return spans
+
+
+def words_of(spans: list[Span], forms: Forms) -> list[list[int]]:
+    """Each span as the positions of its words, so that punctuation at its edges does not count."""
+    inside = (covered(np.array([start]), np.array([end]))[0] for start, end in spans)
+    return [found for at in inside if (found := at[forms.is_word[forms.tokens.ids[at]]].tolist())]
+
+
+def scores(found: set, true: set) -> str:
+    right = len(found & true)
+    return f"{right / len(found):9.3f} {right / len(true):6.3f} {2 * right / (len(found) + len(true)):6.3f}"
+
+
+def quality(paths: list[Path], language: str) -> None:
+    texts, labels = map(list, zip(*labelled_pages(paths), strict=True))
+    forms, ours = by_topoi(texts, language)
+    true = words_of(in_tokens(texts, forms.tokens, labels), forms)
+    print(f"{len(texts)} pages, {len(true)} names\n{'':12} precision recall     F1")
+    for name, spans in ("spaCy", in_tokens(texts, forms.tokens, by_spacy(texts, language))), ("Topoi", ours):
+        found = words_of(spans, forms)
+        print(f"{name} words ", scores(set().union(*found), set().union(*true)))
+        print(f"{name} spans ", scores(set(map(tuple, found)), set(map(tuple, true))))
+
+
+def speed(paths: list[Path], language: str, sample: int) -> None:
+    texts = []
+    for path in paths:
+        with smart_open.open(path, encoding="utf-8") as lines:
+            texts += [json.loads(line)["text"] for line in lines]
+    start = time.process_time()
+    by_topoi(texts, language)
+    ours = time.process_time() - start
+    some = texts[:: max(1, len(texts) // sample)]
+    by_spacy([], language)
+    loading = time.process_time() - start - ours
+    by_spacy(some, language)
+    tagging = time.process_time() - start - ours - 2 * loading
+    theirs = loading + tagging * sum(map(len, texts)) / sum(map(len, some))
+    print(f"{len(texts)} pages; Topoi {ours:.0f} s; spaCy {theirs:.0f} s, scaled from {len(some)} pages")
+    print(f"ratio {theirs / ours:.1f}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("measure", choices=["quality", "speed"])
+    parser.add_argument("paths", type=Path, nargs="+")
+    parser.add_argument("--language", default="de")
+    parser.add_argument("--sample", type=int, default=1000, help="pages on which spaCy is timed")
+    arguments = parser.parse_args()
+    taggers.fetch(arguments.language)
+    with threadpool_limits(1):
+        if arguments.measure == "quality":
+            quality(arguments.paths, arguments.language)
+        else:
+            speed(arguments.paths, arguments.language, arguments.sample)
+
+
+if __name__ == "__main__":
+    main()
