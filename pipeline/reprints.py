@@ -144,6 +144,12 @@ def _same_text(one: list[str], other: list[str]) -> bool:
 
 def _other_figures(one: list[str], other: list[str]) -> bool:
     """Whether these are one form filled in twice, like two tables or two days' prices."""
-    figures = [Counter(filter(str.isdigit, page[_MARGIN:-_MARGIN])) for page in (one, other)]
-    changed = min((figures[0] - figures[1]).total(), (figures[1] - figures[0]).total())
-    return changed > min(figures[0].total(), figures[1].total()) / 4 and changed > len(one) / 50
+    first, second = _figures(one), _figures(other)
+    changed = min((first - second).total(), (second - first).total())
+    return changed > min(first.total(), second.total()) / 4 and changed > len(one) / 50
+
+
+def _figures(page: list[str]) -> Counter[tuple[str, ...]]:
+    """Each group of digits with its neighbours, so that 4.27 and 4.13 have nothing in common."""
+    digits = [word if word.isdigit() else "" for word in page[_MARGIN:-_MARGIN]]
+    return Counter(run for run in zip(["", *digits], digits, [*digits[1:], ""], strict=False) if run[1])

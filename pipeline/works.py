@@ -16,19 +16,22 @@ from topoi.errors import TopoiError
 
 # Two works are one when they share this much of the larger one's distinct pages.
 MIN_SHARED = 0.2
-# More volumes under one title than this, none of them called an edition, are a series.
+# More volumes under one title than this, not called editions or parts, are a series.
 MAX_PARTS = 12
 _MIN_SHARED_PAGES = 3
 
-# "Surname, Given; Surname, Given: " before the title, as catalogues cite.
-_AUTHORS = re.compile(r"([^\d,:;]{2,40}(?:; [^\d,:;]{2,40})*, [^\d:]{1,400}): ")
+# "Surname, Given; Surname, Given: " or "[N. N.]: " before the title, as catalogues cite.
+_AUTHORS = re.compile(r"([^\d,:;]{2,40}(?:; [^\d,:;]{2,40}){0,9}, [^\d:]{1,400}|\[[^]]{1,40}]|N\. ?N\.): ")
+_NOBODY = {"n", "nn", "v", "anon", "anonym", "anonymous", "unbekannt", "unknown", "various"}
 # A full stop after an initial or a number does not end the main title.
 _TITLE_END = re.compile(r"(?<=[^\W\d]{3})\.(?:\s|$)|[;:(]|\s[/=\[–—-]|,? \d+(?:\.|st|nd|rd|th|e)?,? ")
 _DESIGNATION = re.compile(r" (?:band|bd|teil|theil|part|vol|volume|tome|\w+ (?:aufl|auflage|edition))\b.*")
 _EDITION = re.compile(
-    r"\b(?:aufl|auflage|neuausgabe|druk|(?:\d+(?:st|nd|rd|th|e|a)|second|third|\w+th|new|revised|nouvelle|\w+ième)"
-    r" (?:\w+ ){0,2}(?:ed|éd|edn|edition|édition|edizione|edición))\b"
+    r"\b(?:aufl|auflage|neuausgabe|\d{1,3} (?:\w+ ){1,4}ausg"
+    r"|(?:\d+(?:st|nd|rd|th|e|a)|second|third|fourth|fifth|new|revised|nouvelle|\w+ième)"
+    r" (?:\w+ )?(?:ed|éd|edn|edition|édition|edizione|edición))\b"
 )
+_PART = re.compile(r"\b(?:teil|theil|abt|abth|abteilung|stufe|part|partie) (?:\d{1,2}|[ivx]{1,4})\b")
 _ISSUE = re.compile(r"\b(?:jahrgang|jahrg|jg|année|(?:nr|no|nummer|number|issue) \d+)\b")
 
 
@@ -82,6 +85,7 @@ class _Title:
     main: str
     surnames: frozenset[str]
     is_edition: bool
+    is_part: bool
     is_issue: bool
 
     @classmethod
@@ -92,7 +96,9 @@ class _Title:
         surnames = frozenset(key for name in authors for key in words.keys(name.split(",")[0])[-1:])
         whole = " ".join(words.keys(title))
         spelling = " ".join(words.modern(key, "de") for key in main.split())
-        return cls(spelling, surnames, bool(_EDITION.search(whole)), bool(_ISSUE.search(whole)))
+        is_issue = bool(_ISSUE.search(whole))
+        is_edition, is_part = (bool(mark.search(whole)) and not is_issue for mark in (_EDITION, _PART))
+        return cls(spelling, surnames - _NOBODY, is_edition, is_part, is_issue)
 
 
 def _title_links(titles: dict[int, _Title], volumes: int) -> list[tuple[int, Hashable]]:
@@ -104,17 +110,20 @@ def _title_links(titles: dict[int, _Title], volumes: int) -> list[tuple[int, Has
     bearers = Counter(title.main for title in titles.values())
     links: list[tuple[int, Hashable]] = []
     for (main, surname), members in families.items():
-        is_series = (
-            not surname
-            or len(members) > MAX_PARTS
-            or bearers[main] > max(volumes / 2, 3)
-            or any(titles[number].is_issue for number in members)
-        )
-        editions = sum(titles[number].is_edition for number in members)
-        # One issue in a second printing does not make a journal a book.
-        if main and (not is_series or editions * MAX_PARTS >= len(members)):
+        family = [titles[number] for number in members]
+        if main and _is_one_book(family, bool(surname), bearers[main] > max(volumes / 2, 3)):
             links += [(number, (main, surname)) for number in members]
     return links
+
+
+def _is_one_book(family: list[_Title], has_author: bool, fills_corpus: bool) -> bool:
+    # One issue in a second printing does not make a journal a book.
+    if sum(title.is_edition for title in family) >= len(family) / 4:
+        return True
+    if fills_corpus or sum(title.is_issue for title in family) > len(family) / 2:
+        return False
+    in_parts = sum(title.is_part for title in family) >= len(family) / 2
+    return in_parts or (has_author and len(family) <= MAX_PARTS)
 
 
 def _components(volumes: int, links: Iterable[tuple[int, Hashable]]) -> np.ndarray:

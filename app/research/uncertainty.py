@@ -69,8 +69,13 @@ def weigh(
 ) -> Evidence:
     """Settle the effective size. `weights`, `residuals`, `pages` and `matches` are sums by work."""
     value = np.minimum(np.maximum(value, 0), 1)
-    variance = np.einsum("i...,i...->...", residuals, residuals)
+    squares = residuals**2
+    variance = squares.sum(0)
     variance = np.where(variance > _NO_VARIANCE, variance, 0)
+    # A variance that rests on a few outlying works is less certain than their sizes suggest. Normal residuals
+    # have a kurtosis of 3, and for them this is the number of works.
+    by_kurtosis = divide(3 * variance**2, np.einsum("i...,i...->...", squares, squares))
+    freedom = np.where(variance > 0, np.minimum(freedom, by_kurtosis), freedom)
     all_pages = pages.sum(0)
     size = np.where(variance > 0, divide(value * (1 - value), variance), all_pages)
     has_works = (pages > 0).sum(0) >= MIN_MATCHING_WORKS

@@ -1,0 +1,170 @@
+"""Do 95% intervals mislead 5% of the time? Random splits of the textbooks, where no difference is real.
+
+python bench/intervals.py DATA/textbooks [--splits 2000]
+"""
+
+import argparse
+import re
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from app.research.estimates import Contrast, Estimate, Sums, adjusted, contrast, distinguish, mean
+from pipeline.annotate import Tokens, annotate
+from pipeline.read import read_corpus
+from pipeline.reprints import find_reprints
+from pipeline.work import Work
+from pipeline.works import find_works
+from topoi import words
+from topoi.project import Project
+from topoi.settings import Settings
+
+CONCEPTS = ["Kaiser", "China", "Napoleon", "Afrika", "Sklaven", "Japan", "Luther", "Eisenbahn"]
+TOPICS = 300
+
+Sides = tuple[np.ndarray, np.ndarray]
+
+
+@dataclass(frozen=True)
+class Books:
+    """`volume` has one entry a page; the other arrays one a volume."""
+
+    pages: pa.Table
+    tokens: Tokens
+    volume: np.ndarray
+    work: np.ndarray
+    decade: np.ndarray
+    titles: list[str]
+
+    def sums(self, matching: np.ndarray) -> Sums:
+        matches = np.bincount(self.volume, matching)
+        return Sums(self.work, np.bincount(self.volume), matches, matches, self.decade)
+
+
+def matching_pages(books: Books, concept: str) -> np.ndarray:
+    """Whether each page matches: here, whether it holds the word."""
+    is_word = pc.equal(books.tokens.keys, words.key(concept)).fill_null(False).to_numpy(zero_copy_only=False)
+    return books.tokens.bags(np.where(is_word, 0, -1), 1).toarray()[:, 0] > 0
+
+
+def load(folder: Path) -> Books:
+    with tempfile.TemporaryDirectory() as scratch:
+        project = Project(Path(scratch), Settings(language="de", sources=[str(folder.resolve())]))
+        work = Work(project.cache)
+        corpus = read_corpus(project, work)
+        tokens, pages = annotate(corpus.shards, work), corpus.pages
+        years = pages["year"].to_numpy().astype(float)
+        works = find_works(pages, find_reprints(tokens, years, work), None)
+    _, first, volume = np.unique(pages["volume"].to_numpy(), return_index=True, return_inverse=True)
+    decade = np.nan_to_num(years[first]) // 10
+    return Books(pages, tokens, volume, works[first], decade, pages["title"].take(first).to_pylist())
+
+
+def units(books: Books) -> dict[str, np.ndarray]:
+    """What is dealt to a side as a whole. The titles are cut without regard to how works are found."""
+    cuts = {
+        "volume": range(len(books.titles)),
+        # Authors and main title; then the main title alone, which joins different authors' books.
+        "title": [re.match(r".*?: [^.;]*|.*", title)[0] for title in books.titles],
+        "bare title": [re.match(r"[^.;]*", title.partition(": ")[2])[0] for title in books.titles],
+    }
+    return {name: np.unique(cut, return_inverse=True)[1] for name, cut in cuts.items()}
+
+
+def splits(unit: np.ndarray, sizes: tuple[int, int], count: int) -> Iterator[Sides]:
+    """The volumes of two disjoint random sets of units."""
+    random = np.random.default_rng(1)
+    for _ in range(count):
+        place = random.permutation(unit.max() + 1)[unit]
+        yield np.flatnonzero(place < sizes[0]), np.flatnonzero((place >= sizes[0]) & (place < sum(sizes)))
+
+
+def misses(estimates: list[Estimate], truth: float) -> str:
+    """The share of drawn intervals that miss the truth; in brackets how many were drawn, unless all were."""
+    drawn = [(estimate.low, estimate.high) for estimate in estimates if estimate.low is not None]
+    if any(low >= high for low, high in drawn):
+        raise SystemExit("An interval has no width.")
+    rate = f"{np.mean([not low <= truth <= high for low, high in drawn]):.1%}" if drawn else "–"
+    return rate if len(drawn) == len(estimates) else f"{rate} ({len(drawn)})"
+
+
+def row(label: str, cells: list[str]) -> None:
+    print("|", " | ".join([label, *cells]), "|", flush=True)
+
+
+def differences(
+    label: str,
+    concepts: list[Sums],
+    sides: Iterable[Sides],
+    compare: Callable[[Sums, Sums], Contrast] = contrast,
+) -> None:
+    found = [[compare(sums.take(a), sums.take(b)).difference for sums in concepts] for a, b in sides]
+    row(label, [misses(list(column), 0) for column in zip(*found, strict=True)])
+
+
+def means(books: Books, concepts: list[Sums], count: int) -> None:
+    """Draw works with replacement, so that the corpus's own share is the truth."""
+    random = np.random.default_rng(1)
+    for size in (30, 100, 1000):
+        cells = []
+        for sums in concepts:
+            pages, matches = np.bincount(books.work, sums.pages), np.bincount(books.work, sums.matches)
+            draws = random.integers(len(pages), size=(count, size))
+            found = [mean(Sums(np.arange(size), pages[d], matches[d], matches[d])) for d in draws]
+            cells.append(misses(found, matches.sum() / pages.sum()))
+        row(f"share in {size} works", cells)
+
+
+def discoveries(books: Books, count: int) -> None:
+    """Frequent nouns stand in for topics. Every discovery is false, so the rate is that of finding any."""
+    tokens = books.tokens
+    nouns = np.flatnonzero(pc.match_substring_regex(tokens.forms, r"^\p{Lu}\pL{4}").to_numpy(False))
+    columns = np.full(len(tokens.forms), -1)
+    columns[nouns[np.argsort(-tokens.counts[nouns])[:TOPICS]]] = np.arange(TOPICS)
+    bags = tokens.bags(columns, TOPICS).tocoo()
+    lengths = bags.sum(axis=1)
+    total = np.zeros((len(books.work), TOPICS))
+    np.add.at(total, (books.volume[bags.row], bags.col), bags.data / lengths[bags.row])
+    sums = Sums(books.work, np.bincount(books.volume, lengths > 0), total, total)
+    for sizes in [(20, 20), (100, 100), (100, 1000), (1000, 1000)]:
+        found = [distinguish(sums.take(a), sums.take(b)) for a, b in splits(books.work, sizes, count)]
+        p = np.concatenate([each.p[~np.isnan(each.p)] for each in found])
+        rate = np.mean([(each.q <= 0.05).any() for each in found])
+        print(
+            f"{sizes[0]} works against {sizes[1]}: p below 0.05 {np.mean(p < 0.05):.1%}, any q below it {rate:.1%}"
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("textbooks", type=Path)
+    parser.add_argument("--splits", type=int, default=2000)
+    parser.add_argument("--concepts", nargs="+", default=CONCEPTS)
+    arguments = parser.parse_args()
+    books = load(arguments.textbooks)
+    print(f"{len(books.work)} volumes in {books.work.max() + 1} works")
+    concepts = [books.sums(matching_pages(books, concept)) for concept in arguments.concepts]
+    row("intervals that miss", arguments.concepts)
+    row("share of pages", [f"{mean(sums).value:.2%}" for sums in concepts])
+    count, unit = arguments.splits, units(books)
+    halves = {name: list(splits(each, ((each.max() + 1) // 2,) * 2, count)) for name, each in unit.items()}
+    for name, sides in halves.items():
+        differences(f"halves by {name}", concepts, sides)
+    differences("halves by title, decade held constant", concepts, halves["title"], adjusted)
+    nested = ((a, np.concatenate([a, b])) for a, b in halves["title"])
+    differences("a half by title against the whole", concepts, nested)
+    for sizes in [(10, 10), (50, 50), (30, 1000)]:
+        differences(f"{sizes[0]} works against {sizes[1]}", concepts, splits(books.work, sizes, count))
+    sides = splits(books.work, (50, 50), count)
+    differences("50 works against 50, decade held constant", concepts, sides, adjusted)
+    means(books, concepts, count)
+    discoveries(books, count // 2)
+
+
+if __name__ == "__main__":
+    main()

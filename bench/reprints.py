@@ -1,0 +1,76 @@
+"""How many known copies are found, how many pages are folded wrongly, and how long it takes.
+
+python bench/reprints.py quality DATA/ocr-pairs
+python bench/reprints.py speed DATA/dingler --language de
+"""
+
+import argparse
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+from ocr import TRUTH, read
+
+from pipeline.annotate import annotate, tokenise
+from pipeline.ocr import ocr_quality
+from pipeline.read import read_corpus
+from pipeline.reprints import find_reprints
+from pipeline.work import Work
+from pipeline.works import find_works
+from topoi.project import Project
+from topoi.settings import Settings
+
+
+def quality(folder: Path, work: Work) -> None:
+    """Each engine's reading of a page stands for a later edition of the corrected page."""
+    paths = sorted(folder.glob("*/*.txt"))
+    is_copy = np.array([path.parent.name != TRUTH for path in paths])
+    originals = find_reprints(tokenise(pa.array(map(read, paths))), is_copy.astype(float), work)
+    names = np.array([path.name for path in paths])
+    print(
+        f"{(is_copy & ~is_copy[originals] & (names == names[originals])).sum()} of {is_copy.sum()} copies found"
+    )
+    print(f"{(names != names[originals]).sum()} pages folded into another page")
+
+
+def speed(project: Project, work: Work) -> None:
+    corpus = read_corpus(project, work)
+    tokens = annotate(corpus.shards, work)
+    # A build has these already.
+    print(f"{tokens.counts[tokens.keys.is_valid().to_numpy(zero_copy_only=False)].sum():,} words")
+    clock = [time.process_time()]
+    originals = find_reprints(tokens, corpus.pages["year"].to_numpy().astype(float), work)
+    clock.append(time.process_time())
+    works = find_works(corpus.pages, originals, None)
+    clock.append(time.process_time())
+    scores = ocr_quality(tokens, project.settings.language, work)
+    seconds = np.diff([*clock, time.process_time()])
+    reprints = (originals != np.arange(len(originals))).sum()
+    print(f"{seconds[0]:.1f} s of processor time: {reprints:,} reprints among {len(originals):,} pages")
+    print(
+        f"{seconds[1]:.1f} s: {works.max() + 1:,} works in {len(corpus.pages['volume'].unique()):,} volumes"
+    )
+    print(
+        f"{seconds[2]:.1f} s: median OCR score {np.nanmedian(scores):.3f}, {(scores < 0.9).mean():.1%} below 0.9"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("measure", choices=["quality", "speed"])
+    parser.add_argument("path", type=Path)
+    parser.add_argument("--language", default="de")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        settings = Settings(language=arguments.language, sources=[str(arguments.path.resolve())])
+        project = Project(Path(scratch), settings)
+        if arguments.measure == "quality":
+            quality(arguments.path, Work(project.cache))
+        else:
+            speed(project, Work(project.cache))
+
+
+if __name__ == "__main__":
+    main()
