@@ -136,7 +136,8 @@ def discoveries(books: Books, count: int) -> None:
         p = np.concatenate([each.p[~np.isnan(each.p)] for each in found])
         rate = np.mean([(each.q <= 0.05).any() for each in found])
         print(
-            f"{sizes[0]} works against {sizes[1]}: p below 0.05 {np.mean(p < 0.05):.1%}, any q below it {rate:.1%}"
+            f"{sizes[0]} works against {sizes[1]}:",
+            f"p below 0.05 {np.mean(p < 0.05):.1%}, any q below it {rate:.1%}",
         )
 
 

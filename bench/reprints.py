@@ -29,9 +29,8 @@ def quality(folder: Path, work: Work) -> None:
     is_copy = np.array([path.parent.name != TRUTH for path in paths])
     originals = find_reprints(tokenise(pa.array(map(read, paths))), is_copy.astype(float), work)
     names = np.array([path.name for path in paths])
-    print(
-        f"{(is_copy & ~is_copy[originals] & (names == names[originals])).sum()} of {is_copy.sum()} copies found"
-    )
+    found = is_copy & ~is_copy[originals] & (names == names[originals])
+    print(f"{found.sum()} of {is_copy.sum()} copies found")
     print(f"{(names != names[originals]).sum()} pages folded into another page")
 
 
@@ -53,7 +52,8 @@ def speed(project: Project, work: Work) -> None:
         f"{seconds[1]:.1f} s: {works.max() + 1:,} works in {len(corpus.pages['volume'].unique()):,} volumes"
     )
     print(
-        f"{seconds[2]:.1f} s: median OCR score {np.nanmedian(scores):.3f}, {(scores < 0.9).mean():.1%} below 0.9"
+        f"{seconds[2]:.1f} s: median OCR score {np.nanmedian(scores):.3f},",
+        f"{(scores < 0.9).mean():.1%} below 0.9",
     )
 
 

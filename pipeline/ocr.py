@@ -18,7 +18,7 @@ from pipeline.work import Work
 from topoi import words
 
 # Digits between letters, or a capital within a word other than a name like McKinley.
-_MISSHAPEN = r"\pL\pN+\pL|(?:^|\p{Ll}\p{Ll})\p{Ll}\p{Lu}"
+_MISSHAPEN = r"\pL\pN+\pL|(?:^\p{Ll}?|\p{Ll}{2})\p{Ll}\p{Lu}"
 _RUN = 4
 # Short debris is pronounceable by chance; from this length on, a word hardly is.
 _CONVINCING_LENGTH = 10
@@ -111,7 +111,8 @@ def _is_pronounceable(keys: pa.Array, lexicon: pa.Array) -> np.ndarray:
 def _has_rival(keys: pa.Array, counts: np.ndarray) -> np.ndarray:
     """Whether a recurring key is one letter from a far more frequent one, as "uud" is from "und"."""
     has_rival = np.zeros(len(keys), bool)
-    recurs = counts > 1
+    # Initials and the letters of formulae would all rival each other.
+    recurs = (counts > 1) & (pc.utf8_length(keys).to_numpy() > 1)
     if not recurs.any():
         return has_rival
     keys, counts = keys.filter(recurs), counts[recurs]

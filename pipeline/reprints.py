@@ -89,7 +89,7 @@ def _runs(
     runs, offsets = np.empty(size, np.uint64), np.zeros(len(starts), np.uint64)
     at = 0
     for page in range(len(starts) - 1):
-        run = 0
+        run = np.int64(0)
         for form in ids[starts[page] : starts[page + 1]]:
             for letter in range(bounds[form], bounds[form + 1]):
                 run = (run << 10 ^ np.int64(letters[letter])) & ((1 << 10 * _RUN) - 1)

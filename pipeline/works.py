@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -23,8 +24,8 @@ _MIN_SHARED_PAGES = 3
 # "Surname, Given; Surname, Given: " or "[N. N.]: " before the title, as catalogues cite.
 _AUTHORS = re.compile(r"([^\d,:;]{2,40}(?:; [^\d,:;]{2,40}){0,9}, [^\d:]{1,400}|\[[^]]{1,40}]|N\. ?N\.): ")
 _NOBODY = {"n", "nn", "v", "anon", "anonym", "anonymous", "unbekannt", "unknown", "various"}
-# A full stop after an initial or a number does not end the main title.
-_TITLE_END = re.compile(r"(?<=[^\W\d]{3})\.(?:\s|$)|[;:(]|\s[/=\[–—-]|,? \d+(?:\.|st|nd|rd|th|e)?,? ")
+# A full stop after an initial does not end the main title; a numbered edition does.
+_TITLE_END = re.compile(r"(?<=\w\w\w)\.(?:\s|$)|[;:(]|\s[/=\[–—-]|, \d| \d+\.,? (?=[a-z]|Au[fs])|(?<=\d)\. ")
 _DESIGNATION = re.compile(r" (?:band|bd|teil|theil|part|vol|volume|tome|\w+ (?:aufl|auflage|edition))\b.*")
 _EDITION = re.compile(
     r"\b(?:aufl|auflage|neuausgabe|\d{1,3} (?:\w+ ){1,4}ausg"
@@ -95,10 +96,16 @@ class _Title:
         main = _DESIGNATION.sub("", " ".join(words.keys(_TITLE_END.split(title, maxsplit=1)[0])))
         surnames = frozenset(key for name in authors for key in words.keys(name.split(",")[0])[-1:])
         whole = " ".join(words.keys(title))
-        spelling = " ".join(words.modern(key, "de") for key in main.split())
+        spelling = " ".join(map(_spelling, main.split()))
         is_issue = bool(_ISSUE.search(whole))
         is_edition, is_part = (bool(mark.search(whole)) and not is_issue for mark in (_EDITION, _PART))
         return cls(spelling, surnames - _NOBODY, is_edition, is_part, is_issue)
+
+
+@lru_cache(100_000)
+def _spelling(key: str) -> str:
+    """German spelling changed between editions; in other languages these rules do no harm."""
+    return words.modern(key, "de")
 
 
 def _title_links(titles: dict[int, _Title], volumes: int) -> list[tuple[int, Hashable]]:

@@ -102,7 +102,7 @@ def distinguish(a: Sums, b: Sums) -> Distinctions:
     """Contrast the mean proportions of many topics at once.
 
     `total` and `matches` are cells by topics. Of `matches` it only matters what is above zero, so `total` can
-    stand in for it. `pages` has one entry a cell, or is cells by topics too, as it must be for several models.
+    stand in for it. `pages` has one entry a cell, or, for several models, is cells by topics too.
     """
     if not (a.pages.any() and b.pages.any()):
         return Distinctions(*np.full((7, a.total.shape[1]), np.nan))
