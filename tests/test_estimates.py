@@ -190,3 +190,16 @@ def test_the_most_influential_volume_is_that_of_trying_each(seed):
     found = most_influential(a, b, *(np.array([f"v{w}" for w in sums.work]) for sums in (a, b)))
     assert found.key == min(without, key=lambda key: sign * without[key])
     assert found.difference == pytest.approx(without[found.key])
+
+
+def test_a_volume_without_pages_or_a_whole_group_is_not_removed():
+    a, b = shares([0, 10], [0, 5]), shares([0, 10, 10], [0, 1, 1], 2)
+    assert most_influential(a, b, a.work, b.work).key in (3, 4)
+
+
+def test_intervals_that_only_luck_allows_still_cover():
+    random = np.random.default_rng(11)
+    found = [mean(shares(20, random.binomial(20, 0.002, 50))) for _ in range(5000)]
+    drawn = [each for each in found if each.low is not None]
+    assert 100 < len(drawn) < 500
+    assert np.mean([covers(each, 0.002) for each in drawn]) >= 0.93

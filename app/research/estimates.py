@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from app.research.uncertainty import MIN_MATCHING_WORKS as MIN_MATCHING_WORKS
-from app.research.uncertainty import Evidence, Pair, critical_value, degrees_of_freedom, divide, weigh
+from app.research.uncertainty import Evidence, Pair, degrees_of_freedom, divide, weigh
 
 
 @dataclass(frozen=True)
@@ -121,7 +121,7 @@ def most_influential(a: Sums, b: Sums, keys_a: np.ndarray, keys_b: np.ndarray) -
     None if every removal would leave a group empty.
     """
     keys, codes = np.unique(np.concatenate([keys_a, keys_b]), return_inverse=True)
-    removable = np.ones(len(keys), bool)
+    removable = _add(codes, np.concatenate([a.pages, b.pages]), len(keys)) > 0
     means, without = [], []
     for sums, key in zip((a, b), np.split(codes, [len(keys_a)]), strict=True):
         pages, total = _add(key, sums.pages, len(keys)), _add(key, sums.total, len(keys))
@@ -199,7 +199,7 @@ def _standardised(sums: Sums, stratum: np.ndarray, mix: np.ndarray) -> Evidence:
 
 
 def _estimate(evidence: Evidence) -> Estimate:
-    limits = evidence.limits(critical_value(evidence.freedom)) if evidence.has_matches else ()
+    limits = evidence.interval() if evidence.has_matches else ()
     return Estimate(float(evidence.value), *map(float, limits))
 
 

@@ -32,8 +32,25 @@ class Evidence:
     freedom: np.ndarray
     # The number of independent pages that would give this variance.
     size: np.ndarray
-    has_works: np.ndarray
-    has_matches: np.ndarray
+    # How many works have pages, and how many have matches.
+    present: np.ndarray
+    matching: np.ndarray
+
+    @property
+    def has_works(self) -> np.ndarray:
+        return self.present >= MIN_MATCHING_WORKS
+
+    @property
+    def has_matches(self) -> np.ndarray:
+        return self.matching >= MIN_MATCHING_WORKS
+
+    def interval(self) -> tuple[np.ndarray, np.ndarray]:
+        """The 95% interval of the mean by itself."""
+        low, high = self.limits(_critical_value(self.freedom))
+        # A rare concept reaches the minimum only in a lucky sample, so the intervals that are drawn would lie
+        # too high. The doubt fades by twice the minimum, and as the matching works become all works.
+        doubt = np.maximum(2 - self.matching / MIN_MATCHING_WORKS, 0) * (1 - self.matching / self.present)
+        return low * (1 - doubt), high
 
     def limits(self, critical: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Wilson's interval: every mean that lies within `critical` of its own errors of the value."""
@@ -78,9 +95,8 @@ def weigh(
     freedom = np.where(variance > 0, np.minimum(freedom, by_kurtosis), freedom)
     all_pages = pages.sum(0)
     size = np.where(variance > 0, divide(value * (1 - value), variance), all_pages)
-    has_works = (pages > 0).sum(0) >= MIN_MATCHING_WORKS
-    has_matches = has_works & ((matches > 0).sum(0) >= MIN_MATCHING_WORKS)
-    trusted = has_matches & (value > 0) & (value < 1)
+    present, matching = (pages > 0).sum(0), ((matches > 0) & (pages > 0)).sum(0)
+    trusted = (matching >= MIN_MATCHING_WORKS) & (value > 0) & (value < 1)
     if is_share:
         # Works that happen to agree are not worth more than independent pages.
         size = np.minimum(size, all_pages)
@@ -88,11 +104,11 @@ def weigh(
     # Otherwise assume the worst: that all pages of a work say the same.
     size = np.where(trusted, size, divide(1, (weights**2).sum(0)))
     return Evidence(
-        value, works, residuals, variance, np.maximum(freedom, 1), np.maximum(size, 1), has_works, has_matches
+        value, works, residuals, variance, np.maximum(freedom, 1), np.maximum(size, 1), present, matching
     )
 
 
-def critical_value(freedom: np.ndarray) -> np.ndarray:
+def _critical_value(freedom: np.ndarray) -> np.ndarray:
     return stdtrit(freedom, 0.975)
 
 
@@ -107,7 +123,7 @@ class Pair:
         self.error = np.sqrt(np.maximum(a.variance + b.variance - 2 * covariance, 0))
         self.correlation = np.minimum(divide(covariance, np.sqrt(a.variance * b.variance)), _MAX_CORRELATION)
         self.freedom = np.minimum(a.freedom, b.freedom)
-        self.critical = critical_value(self.freedom)
+        self.critical = _critical_value(self.freedom)
         self.difference = a.value - b.value
         # That one group never mentions what the other often does is a finding too.
         self.has_interval = a.has_works & b.has_works & (a.has_matches | b.has_matches)
