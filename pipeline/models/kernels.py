@@ -14,7 +14,7 @@ import numpy as np
 from numpy import float32, uint32, uint64
 
 from pipeline.models import lanes
-from pipeline.models.lanes import ONE, WIDTH, kernel
+from pipeline.models.lanes import ONE, TOPIC_BITS, WIDTH, kernel
 
 _STEP, _1 = uint64(WIDTH), uint64(1)
 _AHEAD = uint64(12)
@@ -66,12 +66,32 @@ def _uniform(bits: uint64, part: int) -> float32:
 
 @kernel
 def _pick_in_lane(partial: np.ndarray, size: uint64, lane: uint64, u: float32) -> uint64:
-    """Draw a position in one lane, given its sums after each step."""
+    """Draw a position in one lane, by bisecting its sums after each step."""
     target = u * partial[size - _STEP + lane]
-    position = lane
-    for at in range(lane, size - _STEP, _STEP):
-        position += _STEP * uint64(partial[uint64(at)] <= target)
+    position, steps = lane, size // _STEP
+    while steps > _1:
+        half = steps >> _1
+        position += half * _STEP * uint64(partial[position + (half - _1) * _STEP] <= target)
+        steps -= half
     return position
+
+
+@kernel
+def _draw_by_prior(
+    alpha: np.ndarray, q: np.ndarray, old: uint64, partial: np.ndarray, bits: uint64
+) -> uint64:
+    """Draw any topic but `old`, with a weight of alpha * q."""
+    old_q, q[old] = q[old], 0
+    sums = lanes.filled(0)
+    for at in range(0, len(alpha), WIDTH):
+        sums = lanes.add_products(sums, alpha, q, at)
+        lanes.store(partial, at, sums)
+    q[old] = old_q
+    sums = lanes.running_sums(sums)
+    lane = lanes.first_above(sums, _uniform(bits, 2) * lanes.last(sums))
+    new = _pick_in_lane(partial, uint64(len(alpha)), lane, _uniform(bits, 1))
+    # Rounding can, very rarely, land on the padding.
+    return new if alpha[new] > 0 else uint64(0)
 
 
 @kernel
@@ -108,6 +128,8 @@ def resample(
     """
     entries, width, own = pages.entries, uint64(len(alpha)), 1.0 if learn else 0.0
     smoothing, last_token = beta * len(words.start), uint64(len(tokens.page) - 1)
+    nowhere = width - _1
+    # `held` is the current word's n_wk.
     held, partial = np.zeros(width, np.float64), np.zeros(width, float32)
     q = (beta / (totals + smoothing)).astype(float32)
     blank_mass = (alpha.astype(np.float64) * q).sum()
@@ -127,47 +149,42 @@ def resample(
             mass += refresh(words.topic[at])
 
         for token in range(first, end):
+            lanes.prefetch(pages.start, tokens.page[min(token + _AHEAD + _AHEAD, last_token)])
             coming = pages.start[tokens.page[min(token + _AHEAD, last_token)]]
             lanes.prefetch(entries, coming)
             lanes.prefetch(entries, coming + _STEP)
-            lanes.prefetch(entries, coming + _STEP + _STEP)
             page, old = tokens.page[token], uint64(tokens.topic[token])
             start, size = uint64(pages.start[page]), uint64(pages.size[page])
             bits = scramble(salt + tokens.key[token])
 
-            # Most tokens keep their topic, so the counts are left alone until one moves.
-            old_q = float32((held[old] - own + beta) / (totals[old] - own + smoothing))
-            sums = lanes.filled(0)
+            # Lane i sums the page's entries i, i + 16 and so on: a draw picks a lane, then an entry in it.
+            sums, old_slot = lanes.filled(0), start
             for at in range(uint64(0), size, _STEP):
-                sums = lanes.add_entries(sums, entries, start + at, q, old, old_q)
+                sums = lanes.add_entries(sums, entries, start + at, q, old)
                 lanes.store(partial, at, sums)
+                lane = lanes.find_topic(entries, start + at, old)
+                old_slot = start + at + lane if lane < _STEP else old_slot
             sums = lanes.running_sums(sums)
-            prior_mass = float32(mass + alpha[old] * (np.float64(old_q) - q[old]))
-            u = _uniform(bits, 0) * (lanes.last(sums) + prior_mass)
-            slot = start + _pick_in_lane(partial, size, lanes.first_above(sums, u), _uniform(bits, 1))
 
+            # The weight of staying comes first: most tokens stay, and then no count changes.
+            placed = uint32(old != nowhere)
+            old_q = float32((held[old] - own + beta) / (totals[old] - own + smoothing))
+            others = float32(entries[old_slot] >> TOPIC_BITS) - float32(1)
+            stay = (others + alpha[old]) * old_q * float32(placed)
+            by_prior = float32(mass - np.float64(alpha[old]) * q[old])
+            u = _uniform(bits, 0) * (lanes.last(sums) + (stay + by_prior)) - stay
+            if u < 0:
+                continue
+
+            slot = start + _pick_in_lane(partial, size, lanes.first_above(sums, u), _uniform(bits, 1))
             # Rounding can, very rarely, land on a gap.
             if u < lanes.last(sums) and entries[slot] >= ONE:
                 new = uint64(entries[slot] & (ONE - 1))
-                if new == old:
-                    continue
                 entries[slot] += uint32(ONE)
-                for at in range(start, start + size, _STEP):
-                    lanes.take_one(entries, at, old)
+                entries[old_slot] -= uint32(ONE) * placed
             else:
-                kept_q, q[old] = q[old], old_q
-                sums = lanes.filled(0)
-                for at in range(uint64(0), width, _STEP):
-                    sums = lanes.add_products(sums, alpha, q, at)
-                    lanes.store(partial, at, sums)
-                q[old] = kept_q
-                sums = lanes.running_sums(sums)
-                lane = lanes.first_above(sums, _uniform(bits, 2) * lanes.last(sums))
-                new = _pick_in_lane(partial, width, lane, _uniform(bits, 1))
-                if alpha[new] == 0:
-                    new = uint64(0)
-                for at in range(start, start + size, _STEP):
-                    lanes.take_one(entries, at, old)
+                new = _draw_by_prior(alpha, q, old, partial, bits)
+                entries[old_slot] -= uint32(ONE) * placed
                 pages.size[page] = _count_on_page(entries, start, size, new)
 
             tokens.topic[token] = new

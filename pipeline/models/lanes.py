@@ -112,19 +112,18 @@ def add_products(builder: Any, sums: Any, left: Any, right: Any, at: Any) -> Any
     return builder.fadd(sums, builder.fmul(*factors))
 
 
-@_operation(_LANES, _LANES, _LISTS, _AT, _ROW, _TOPIC, _FLOAT)
-def add_entries(builder: Any, sums: Any, lists: Any, at: Any, q: Any, own: Any, own_q: Any) -> Any:
-    """sums + count * q[topic] for the entries from `at`; for the topic `own`, (count - 1) * own_q."""
+@_operation(_LANES, _LANES, _LISTS, _AT, _ROW, _TOPIC)
+def add_entries(builder: Any, sums: Any, lists: Any, at: Any, q: Any, skipped: Any) -> Any:
+    """sums + count * q[topic] for the entries from `at`, but for one topic."""
     entries = _load(builder, lists, at, _INTS)
     gathered = _FLOATS(None)
     for lane in map(_INT, range(WIDTH)):
         entry = builder.load(builder.gep(builder.gep(lists, [at]), [lane]))
         weight = builder.load(builder.gep(q, [builder.and_(entry, _INT(ONE - 1))]))
         gathered = builder.insert_element(gathered, weight, lane)
-    is_own = _holds(builder, entries, own)
-    counts = builder.sub(builder.lshr(entries, _INTS(TOPIC_BITS)), builder.zext(is_own, _INTS))
-    weights = builder.select(is_own, _spread(builder, own_q), gathered)
-    return builder.fadd(sums, builder.fmul(builder.sitofp(counts, _FLOATS), weights))
+    counts = builder.lshr(entries, _INTS(TOPIC_BITS))
+    counts = builder.select(_holds(builder, entries, skipped), _INTS(0), counts)
+    return builder.fadd(sums, builder.fmul(builder.sitofp(counts, _FLOATS), gathered))
 
 
 @_operation(_LANES, _LANES)
@@ -145,14 +144,6 @@ def first_above(builder: Any, lanes: Any, value: Any) -> Any:
     """The first lane above `value`, or else the last lane."""
     above = _bits(builder, builder.fcmp_ordered(">", lanes, _spread(builder, value)))
     return builder.cttz(builder.or_(above, above.type(1 << (WIDTH - 1))), cgutils.true_bit)
-
-
-@_operation(types.void, _LISTS, _AT, _TOPIC)
-def take_one(builder: Any, lists: Any, at: Any, topic: Any) -> None:
-    """Lower the count of `topic`, if it is among the entries from `at`."""
-    entries = _load(builder, lists, at, _INTS)
-    lowered = builder.select(_holds(builder, entries, topic), builder.sub(entries, _INTS(ONE)), entries)
-    builder.store(lowered, _address(builder, lists, at, _INTS), align=4)
 
 
 @_operation(_AT, _LISTS, _AT, _TOPIC)
