@@ -88,7 +88,7 @@ def load(language: str, names: bool) -> "Language":
     if "Listener" in config["components"]["ner"]["model"]["tok2vec"]["@architectures"]:
         wanted.add("tok2vec")
     unwanted = [part for part in config["nlp"]["pipeline"] if part not in wanted]
-    # The tokenisers of Chinese, Japanese and Korean need further packages, and Topoi has cut the words already.
+    # The tokenisers for Chinese, Japanese and Korean need further packages; spaces will do here.
     plain = {"@tokenizers": "spacy.Tokenizer.v1"}
     skipped = unwanted if config["nlp"]["tokenizer"] == plain else [*unwanted, "tokenizer"]
     config["nlp"]["tokenizer"] = plain

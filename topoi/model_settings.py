@@ -2,7 +2,15 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
+
+_VOCABULARIES_OF = {
+    "lexicon": ["lexicon"],
+    "parts_of_speech": ["words"],
+    "kinds": ["entities"],
+    "merge": ["nouns", "lexicon", "words"],
+    "phrases": ["nouns", "words"],
+}
 
 
 class VocabularySettings(BaseModel):
@@ -15,9 +23,8 @@ class VocabularySettings(BaseModel):
     stop_lists: list[str] = []
     stop_words: list[str] = []
     drop_names: bool = False
-    # For `words` only; none means all.
+    # An empty list means all.
     parts_of_speech: list[Literal["noun", "name", "verb", "adjective", "adverb"]] = []
-    # For `entities` only.
     kinds: list[Literal["person", "place", "organisation", "other"]] = Field(
         ["person", "place", "organisation", "other"], min_length=1
     )
@@ -27,6 +34,20 @@ class VocabularySettings(BaseModel):
     min_pages: int | None = Field(None, ge=1)
     max_share: float = Field(1.0, gt=0, le=1)
     max_words: int = Field(100_000, ge=1)
+
+    @field_validator("lexicon", "stop_lists", "parts_of_speech", "kinds", mode="before")
+    @classmethod
+    def _one_is_a_list(cls, value: object) -> object:
+        return [value] if isinstance(value, str) else value
+
+    @field_validator("lexicon", "parts_of_speech", "kinds", "merge", "phrases")
+    @classmethod
+    def _has_an_effect(cls, value: object, info: ValidationInfo) -> object:
+        name, vocabulary = str(info.field_name), info.data.get("vocabulary")
+        fitting = _VOCABULARIES_OF[name]
+        if vocabulary and vocabulary not in fitting and value != cls.model_fields[name].default:
+            raise ValueError(f"it applies only where `vocabulary` is {' or '.join(fitting)}; remove it")
+        return value
 
 
 class TrainingSettings(BaseModel):

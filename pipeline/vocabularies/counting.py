@@ -14,6 +14,7 @@ from topoi.model_settings import VocabularySettings
 def count(source: Source, choice: Choice, settings: VocabularySettings) -> Bags:
     forms = source.forms
     chosen = choice.forms & ~source.names.personal if settings.drop_names else choice.forms
+    chosen = chosen[forms.meant]
     columns, shown, by_key = merge(forms, chosen, settings.merge, choice.lemmas)
     bags = Bags(shown, forms.tokens.bags(columns, len(shown)), by_key)
     if choice.phrases:

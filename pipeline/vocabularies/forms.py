@@ -46,17 +46,33 @@ class Forms:
         """The key of a plain word in today's spelling, and read aright if OCR misread it."""
         key = word.casefold()
         if key not in self._modern:
-            modern = words.modern(self._misread.get(key, key), self.language)
+            modern = words.modern(self._corrections.get(key, key), self.language)
             self._modern[key] = key if modern == key else modern
         return self._modern[key]
 
     @cached_property
-    def _misread(self) -> dict[str, str]:
+    def meant(self) -> np.ndarray:
+        """The form that OCR misread as this one, or else this one."""
+
         def is_known(word: str) -> bool:
-            return any(case in self.dictionary for case in (word, word.lower(), word.capitalize()))
+            spellings = word.lower(), words.modern(word.casefold(), self.language)
+            return not self.dictionary or any(
+                known in self.dictionary or known.capitalize() in self.dictionary for known in spellings
+            )
 
         stop = self.spelt_as(default_stop_words(self.language))
-        return misreadings(self.tokens.forms, self.counts, stop, is_known) if self.dictionary else {}
+        return misreadings(self.tokens.forms, self.counts, stop, is_known)
+
+    @cached_property
+    def misread(self) -> np.ndarray:
+        return self.meant != np.arange(len(self.meant))
+
+    @cached_property
+    def _corrections(self) -> dict[str, str]:
+        keys, correct = self.tokens.keys, self.counts * ~self.misread
+        # A key that is also printed as it should be, in another letter case, keeps its meaning.
+        wrong = np.flatnonzero(self.misread & (self.by_key(correct) < self.counts))
+        return dict(zip(keys.take(wrong).to_pylist(), keys.take(self.meant[wrong]).to_pylist(), strict=True))
 
     def spelt_as(self, keys: Collection[str]) -> np.ndarray:
         """The forms that have one of these keys."""
@@ -74,7 +90,20 @@ class Forms:
         frequent = letters & (self.counts >= np.where(self.matching(r"^.{1,5}$"), 5, 25))
         dotted = frequent & (self.count(frequent, self.matching(r"^\.$"), 1) >= 0.85 * self.counts)
         abbreviation = dotted & ~self.where(dotted & (self.counts < 25), self.lemma)
-        return letters & ~debris & ~abbreviation
+        return letters & ~debris & ~self._elided(frequent) & ~abbreviation & ~self.misread
+
+    def _elided(self, among: np.ndarray) -> np.ndarray:
+        """The halves of words such as Pudd'nhead and couldn't."""
+        apostrophe, suffix = self.matching("^['’]$"), self.lower & ~self.matching("^(s|s?che[mnrs]?)$")
+        counts = np.zeros(len(among), np.int64)
+        for at in self.positions(apostrophe):
+            at = at[self.beside(at, -1, self.is_word) & self.beside(at, 1, self.lower)]
+            at = at[~self.tokens.spaced[at] & ~self.tokens.spaced[at + 1]]
+            first, second = self.tokens.ids[at - 1], self.tokens.ids[at + 1]
+            # After the French l' comes a whole word.
+            halves = [first[suffix[second]], *([second] if self.language in ("de", "en") else [])]
+            counts += np.bincount(np.concatenate(halves), minlength=len(among))
+        return among & (counts >= 0.9 * self.counts)
 
     @cached_property
     def stop(self) -> np.ndarray:
@@ -105,7 +134,13 @@ class Forms:
     @cached_property
     def inside(self) -> np.ndarray:
         """How often a capitalised form stands inside a sentence, where its capital means something."""
-        return self.count(self.capital, self.lower | self.matching(r"^[,&]$"), -1)
+        # The words of an English heading are all capitalised, so there a capital before is no evidence.
+        before = (
+            self.matching(r"\p{Ll}$")
+            if self.language == "de"
+            else self.lower | (self.stop & self.matching(r"\p{Ll}$"))
+        )
+        return self.count(self.capital, before | self.matching(r"^[,&]$"), -1)
 
     @cached_property
     def as_capital(self) -> np.ndarray:

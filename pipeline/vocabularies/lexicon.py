@@ -60,7 +60,7 @@ def lexicon(source: Source, settings: VocabularySettings) -> Bags:
 
 def _listed(source: Source, entries: list[Entry], among: np.ndarray) -> Choice:
     forms = source.forms
-    # For nouns and for other words: the listed modern keys. `Reich` is not `reich` where the list tells them apart.
+    # The modern keys of other words and of nouns: `reich` is not `Reich` if the list tells them apart.
     listed: tuple[set[str], set[str]] = set(), set()
     lemmas: dict[str, str] = {}
     phrases: dict[str, str] = {}

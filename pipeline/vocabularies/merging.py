@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from pipeline.vocabularies import german
 from pipeline.vocabularies.forms import Forms
 from topoi import words
 
@@ -66,7 +67,8 @@ def _by_lemma(
     # "goods" is no form of "good" in a vocabulary that leaves "good" out.
     refused = ordinary - usual.keys()
     lemmas: dict[str, str] = {}
-    for key in usual:
+    # German words are shown in today's spelling, though the dictionary knows Werth as well as Wert.
+    for key in sorted(usual, key=lambda key: forms.language == "de" and forms.modern(key) != key):
         modern = forms.modern(key)
         lemma = given.get(modern) or _dictionary_lemma(forms, key, usual, ordinary)
         if lemma and (modern in given or lemma not in refused):
@@ -74,10 +76,12 @@ def _by_lemma(
     group_of = {modern: forms.modern(lemma) for modern, lemma in lemmas.items()}
     # A lemma stays a word of its own, even where it is also a form of another.
     group_of |= {group: group for group in group_of.values()}
+    if forms.language == "de":
+        datives = german.datives(forms, present)
+        group_of = {modern: datives.get(group, group) for modern, group in group_of.items()}
     shown: dict[str, str] = {}
-    for modern, lemma in lemmas.items():
-        if group_of[modern] == forms.modern(lemma):
-            shown.setdefault(group_of[modern], lemma)
+    for lemma in lemmas.values():
+        shown.setdefault(forms.modern(lemma), lemma)
     bases = set()
     for modern in sorted(present - group_of.keys(), key=len):
         stems = (modern.removesuffix(ending) for ending in _ENDINGS.get(forms.language, ()))

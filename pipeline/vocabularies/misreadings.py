@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from rapidfuzz.distance.Levenshtein import distance
 
 # Letters that OCR confuses in Fraktur and roman type, and one to stand for each set.
 _LOOK_ALIKE = (
@@ -24,13 +25,13 @@ _LOOK_ALIKE = (
 )
 _TIMES_RARER = 10
 # Clean text has rare words that resemble frequent ones too. Only noisy text has many misread stop words.
-_NOISY_SHARE = 0.0005
+_NOISY_SHARE = 0.001
 
 
 def misreadings(
     forms: pa.Array, counts: np.ndarray, is_stop: np.ndarray, is_known: Callable[[str], bool]
-) -> dict[str, str]:
-    """The key that each misread key stands for; nothing for a clean corpus."""
+) -> np.ndarray:
+    """For each form, the form that it stands for: itself, always so in a clean corpus."""
     shapes = forms
     for pattern, letter in _LOOK_ALIKE:
         shapes = pc.replace_substring_regex(shapes, pattern, letter)
@@ -39,7 +40,12 @@ def misreadings(
     usual = by_count[np.unique(shape[by_count], return_index=True)[1]][shape]
     rare = np.flatnonzero((counts * _TIMES_RARER <= counts[usual]) & (pc.utf8_length(forms).to_numpy() > 1))
     pairs = zip(rare.tolist(), forms.take(rare).to_pylist(), forms.take(usual[rare]).to_pylist(), strict=True)
-    found = [(form, wrong, right) for form, wrong, right in pairs if right.isalpha() and not is_known(wrong)]
-    if sum(counts[form] for form, _, _ in found if is_stop[usual[form]]) <= _NOISY_SHARE * counts.sum():
-        return {}
-    return {wrong.casefold(): right.casefold() for _, wrong, right in found}
+    found = [
+        form
+        for form, wrong, right in pairs
+        if right.isalpha() and distance(wrong, right) <= 1 + len(right) // 4 and not is_known(wrong)
+    ]
+    meant = np.arange(len(counts))
+    if counts[found][is_stop[usual[found]]].sum() > _NOISY_SHARE * counts.sum():
+        meant[found] = usual[found]
+    return meant

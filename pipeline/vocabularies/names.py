@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pipeline.vocabularies import german
+from pipeline.vocabularies import german_names
 from pipeline.vocabularies.forms import Forms, covered
 from pipeline.vocabularies.mentions import find_mentions
 from pipeline.vocabularies.spans import NO_SPANS, Spans, find_listed
@@ -30,7 +30,10 @@ class Names:
 
 def find_names(forms: Forms, listed: list[Entry], work: Work) -> Names:
     tagged = find_mentions(forms, work)
-    mentions = (_listed(forms, listed, tagged) + tagged + _with_small_adjective(forms, tagged)).apart()
+    found = _listed(forms, listed)
+    mentions = (_with_kinds(found, listed, tagged) + tagged + _with_small_adjective(forms, tagged)).apart()
+    entries = (listed[number].text for number in found.values.tolist())
+    entry_of = dict(zip(forms.texts(found.starts, found.ends), entries, strict=True))
     encoded = forms.text_array(mentions.starts, mentions.ends).dictionary_encode()
     spelling_of, spellings = encoded.indices.to_numpy(), encoded.dictionary.to_pylist()
     votes = np.zeros((len(spellings), len(KINDS)), np.int32)
@@ -43,7 +46,7 @@ def find_names(forms: Forms, listed: list[Entry], work: Work) -> Names:
     citing = np.bincount(
         spelling_of[~forms.beside(mentions.starts, -1, forms.lower)], minlength=len(spellings)
     )
-    groups, shown = _grouped(forms, spellings, votes, citing, listed)
+    groups, shown = _grouped(forms, spellings, votes, citing, entry_of)
 
     ordered = sorted(shown, key=shown.__getitem__)
     column_of = {group: column for column, group in enumerate(ordered)}
@@ -66,15 +69,18 @@ def find_names(forms: Forms, listed: list[Entry], work: Work) -> Names:
     within = np.bincount(
         forms.tokens.ids[covered(persons.starts, persons.ends)[0]], minlength=len(forms.counts)
     )
-    return Names(bags, mentions, ~forms.lower & (2 * within > forms.counts))
+    return Names(bags, mentions, ~forms.lower & (5 * within > 2 * forms.counts))
 
 
-def _listed(forms: Forms, listed: list[Entry], tagged: Spans) -> Spans:
-    """Mentions of the admin's names, of the kind that the list or else the tagger gives them."""
+def _listed(forms: Forms, listed: list[Entry]) -> Spans:
     found = find_listed(forms, [entry.text for entry in listed])
     # The town of Essen is not the verb.
     lower = forms.lower[forms.tokens.ids[found.starts]] & forms.lower[forms.tokens.ids[found.ends - 1]]
-    found = found[~lower | (not forms.capital.any())]
+    return found[~lower | (not forms.capital.any())]
+
+
+def _with_kinds(found: Spans, listed: list[Entry], tagged: Spans) -> Spans:
+    """Mentions of the admin's names, of the kind that the list or else the tagger gives them."""
     kinds = np.full(len(found.starts), OTHER)
     _, ours, theirs = np.intersect1d(found.ends, tagged.ends, return_indices=True)
     kinds[ours] = tagged.values[theirs]
@@ -87,7 +93,7 @@ def _with_small_adjective(forms: Forms, tagged: Spans) -> Spans:
     if forms.language != "de":
         return NO_SPANS
     pairs = tagged[(tagged.ends - tagged.starts == 2) & (tagged.values != PERSON)]
-    pairs = pairs[german.capitalised_adjectives(forms)[forms.tokens.ids[pairs.starts]]]
+    pairs = pairs[german_names.capitalised_adjectives(forms)[forms.tokens.ids[pairs.starts]]]
     spellings = Counter(zip(forms.texts(pairs.starts, pairs.ends), pairs.values.tolist(), strict=True))
     frequent = [spelling for spelling, count in spellings.most_common() if count >= 3]
     found = find_listed(forms, [text for text, _ in frequent])
@@ -100,21 +106,21 @@ def _with_small_adjective(forms: Forms, tagged: Spans) -> Spans:
 def _group(forms: Forms, text: str) -> str:
     parts = [forms.modern(key) for key in words.keys(text)]
     # "Deutsches Reich" is inflected throughout; "Johanna Weber" and "Johann Weber" are two people.
-    if forms.language == "de" and len(parts) > 1 and german.is_adjective(forms, parts[0]):
+    if forms.language == "de" and len(parts) > 1 and german_names.is_adjective(forms, parts[0]):
         parts = [words.stem(part, "de") for part in parts]
     return " ".join(parts)
 
 
 def _grouped(
-    forms: Forms, spellings: list[str], votes: np.ndarray, citing: np.ndarray, listed: list[Entry]
+    forms: Forms, spellings: list[str], votes: np.ndarray, citing: np.ndarray, entry_of: dict[str, str]
 ) -> tuple[list[str], dict[str, str]]:
-    """The group of each spelling, and how each group is shown."""
-    own = [_group(forms, text) for text in spellings]
+    """The group of each spelling, and how each group is shown. `entry_of` has the admin's names."""
+    own = [_group(forms, entry_of.get(text, text)) for text in spellings]
     counts, kinds = votes.sum(axis=1), votes.argmax(axis=1).tolist()
     totals: Counter[str] = Counter()
     for group, count in zip(own, counts.tolist(), strict=True):
         totals[group] += count
-    given = {_group(forms, entry.text): entry.text for entry in reversed(listed)}
+    given = {_group(forms, entry): entry for entry in sorted(set(entry_of.values()))}
     bases: dict[str, str] = {}
     shown: dict[str, str] = {}
     odd_case = [text.isupper() or text[0].islower() for text in spellings]
@@ -135,7 +141,7 @@ def _grouped(
     for group, base in bases.items():
         shown.setdefault(base, shown[group][:-1])
     if forms.language == "de":
-        shown |= german.in_nominative(forms, shown)
+        shown |= german_names.in_nominative(forms, shown)
     shown |= {group: text for group, text in given.items() if not (text.islower() or text.isupper())}
     groups = [bases.get(base := bases.get(group, group), base) for group in own]
     return groups, {group: shown[group] for group in groups}

@@ -20,7 +20,7 @@ from topoi.project import Project
 
 @dataclass(frozen=True)
 class Choice:
-    """The forms that a vocabulary counts, lemmas that it knows by modern key, and its entries of several words."""
+    """The forms that a vocabulary counts, its own lemmas by modern key, and its entries of several words."""
 
     forms: np.ndarray
     lemmas: Mapping[str, str] = field(default_factory=dict)

@@ -55,6 +55,8 @@ def find_listed(forms: Forms, entries: list[str]) -> Spans:
 
 def _find_longer(forms: Forms, entries: list[str]) -> Spans:
     def stem(word: str) -> str:
+        if forms.language == "de" and word.lower() in ("der", "des", "dem", "den"):
+            return "der"
         return words.stem(forms.modern(word), forms.language)
 
     # A trie over stems, walked for all positions at once.

@@ -1,8 +1,13 @@
 """What spaCy makes of the middle of a short window of text. This runs in the workers."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from pipeline import taggers
+
+if TYPE_CHECKING:
+    from spacy.tokens import Span
 
 # A tag is an index into one of these; 0 means none of them.
 KINDS = ("", "person", "place", "organisation", "other")
@@ -24,14 +29,18 @@ Window = tuple[str, str, str]
 
 def tag(language: str, names: bool, windows: list[Window]) -> np.ndarray:
     """For each window the kind of the name that covers its middle, or else the middle's part of speech."""
-    docs = taggers.load(language, names).pipe(map("".join, windows), batch_size=128)
-    tags = np.zeros(len(windows), np.uint8)
-    for row, (doc, (before, middle, _)) in enumerate(zip(docs, windows, strict=True)):
-        span = doc.char_span(len(before), len(before) + len(middle), alignment_mode="expand")
-        if not span:
-            continue
-        if not names:
-            tags[row] = _PART.get(span[0].pos_, 0)
-        elif all(token.ent_iob_ == "I" for token in span[1:]):
-            tags[row] = _KIND.get(span[0].ent_type_, 0)
-    return tags
+    nlp = taggers.load(language, names)
+    # Without the zone, spaCy would remember every word that it has ever seen.
+    with nlp.memory_zone():
+        docs = nlp.pipe(map("".join, windows), batch_size=128)
+        middles = (
+            doc.char_span(len(before), len(before) + len(middle), alignment_mode="expand")
+            for doc, (before, middle, _) in zip(docs, windows, strict=True)
+        )
+        return np.array([_tag_of(middle, names) if middle else 0 for middle in middles], np.uint8)
+
+
+def _tag_of(middle: "Span", names: bool) -> int:
+    if not names:
+        return _PART.get(middle[0].pos_, 0)
+    return _KIND.get(middle[0].ent_type_, 0) if all(token.ent_iob_ == "I" for token in middle[1:]) else 0

@@ -27,7 +27,8 @@ KIND_LABELS = {
     }.items()
     for label in labels.split()
 }
-_POLARITY = re.compile(r"(pos|neg)(itive?|ative?)?|neutral|neu")
+_LABEL = re.compile(r"(pos|neg)(itive?|ative?)?|neutral|nn[ps]?|jj|rb|vb|vvinf|adj[adx]?|adv|noun|verb|nomen")
+_SPACED_SCORES = re.compile(rf"(?<=[^\W\d]) +(?={_NUMBER}(?: +{_NUMBER})*$)")
 
 
 @dataclass(frozen=True)
@@ -43,9 +44,9 @@ class Entry:
 def read_word_list(path: Path, setting: str) -> list[Entry]:
     if not path.is_file():
         raise TopoiError(f"The setting `{setting}` names {path}, which is not a file; correct the path.")
-    text = words.plain(read_text(path))
-    if "\0" in text or path.suffix.lower() in {".xlsx", ".xls", ".ods", ".docx", ".doc", ".pdf", ".rtf"}:
+    if path.suffix.lower() in {".xlsx", ".xls", ".ods", ".docx", ".doc", ".pdf", ".rtf"}:
         raise TopoiError(f"{path} (setting `{setting}`) is not plain text; save it as text or CSV.")
+    text = words.plain(read_text(path))
     lines = [_BULLET.sub("", _COMMENT.sub("", line)).rstrip() for line in text.splitlines()]
     lines = [line for line in lines if words.WORD.search(line)]
     sentiws = [match for line in lines if (match := _SENTIWS.fullmatch(line.replace('"', "")))]
@@ -65,6 +66,8 @@ def _inflected(lemma: str, part_of_speech: str, inflections: str) -> list[Entry]
 
 
 def _cells(lines: list[str]) -> list[list[str]]:
+    if 2 * sum(bool(_SPACED_SCORES.search(line)) for line in lines) > len(lines):
+        lines = [_SPACED_SCORES.sub("\t", line) for line in lines]
     for separator in "\t;,|":
         if any(separator in line for line in lines):
             # One line at a time, so that a stray quotation mark cannot swallow the next.
@@ -89,7 +92,7 @@ def _is_word(cell: str) -> bool:
 
 
 def _is_label(cell: str) -> bool:
-    return not _is_word(cell) or cell.casefold() in KIND_LABELS or bool(_POLARITY.fullmatch(cell.casefold()))
+    return not _is_word(cell) or cell.casefold() in KIND_LABELS or bool(_LABEL.fullmatch(cell.casefold()))
 
 
 def _table(rows: list[list[str]]) -> list[Entry]:
@@ -123,8 +126,8 @@ def _word_columns(rows: list[list[str]]) -> tuple[set[int], list[list[str]]]:
         and 2 * len(cells) >= len(rows)
         and (all(map(_is_label, cells)) or (column > 0 and 2 * len(set(cells)) <= len(cells)))
     }
-    scores = [column for column in labels if not any(map(_is_word, columns[column]))]
+    strict = [column for column in labels if all(map(_is_label, columns[column]))]
     has_header = any(
-        _is_word(cell) for column, cell in enumerate(rows[0] if rows else []) if column in scores
+        not _is_label(cell) for column, cell in enumerate(rows[0] if rows else []) if column in strict
     )
     return set(range(max(map(len, rows), default=0))) - labels, rows[has_header:]

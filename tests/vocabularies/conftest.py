@@ -1,0 +1,39 @@
+import pyarrow as pa
+import pytest
+
+from pipeline.annotate import tokenise
+from pipeline.vocabularies import Vocabularies
+from pipeline.work import Work
+from topoi.model_settings import VocabularySettings
+from topoi.project import Project
+from topoi.settings import Settings
+
+
+@pytest.fixture
+def vocabularies(tmp_path):
+    """The vocabularies of some pages, in a project whose folder is `tmp_path`."""
+
+    def make(pages, language="de", cache="cache", executor=None, **settings):
+        project = Project(tmp_path, Settings(language=language, sources=["pages"], **settings))
+        return Vocabularies(project, tokenise(pa.array(pages, pa.string())), Work(tmp_path / cache, executor))
+
+    return make
+
+
+@pytest.fixture
+def bags(vocabularies):
+    def make(pages, language="de", names=(), **settings):
+        return vocabularies(pages, language, names=list(names)).bags(VocabularySettings(**settings))
+
+    return make
+
+
+@pytest.fixture
+def totals(bags):
+    """How often each word of a vocabulary is counted."""
+
+    def make(*arguments, **settings):
+        found = bags(*arguments, **settings)
+        return dict(zip(found.words, found.counts.sum(axis=0).tolist(), strict=True))
+
+    return make
