@@ -26,14 +26,14 @@ class VocabularySettings(BaseModel):
     # An empty list means all.
     parts_of_speech: list[Literal["noun", "name", "verb", "adjective", "adverb"]] = []
     kinds: list[Literal["person", "place", "organisation", "other"]] = Field(
-        ["person", "place", "organisation", "other"], min_length=1
+        default=["person", "place", "organisation", "other"], min_length=1
     )
     merge: Literal["lemma", "stem", "none"] = "lemma"
     phrases: bool = False
     # None: chosen from the size of the corpus.
-    min_pages: int | None = Field(None, ge=1)
-    max_share: float = Field(1.0, gt=0, le=1)
-    max_words: int = Field(100_000, ge=1)
+    min_pages: int | None = Field(default=None, ge=1)
+    max_share: float = Field(default=1.0, gt=0, le=1)
+    max_words: int = Field(default=100_000, ge=1)
 
     @field_validator("lexicon", "stop_lists", "parts_of_speech", "kinds", mode="before")
     @classmethod

@@ -77,7 +77,7 @@ def votes_needed(forms: Forms, candidates: np.ndarray, common: np.ndarray, vouch
         (like_the_rhine & (forms.counts >= 20), 0.7),
         (forms.counts >= 3, 0.85),
     )
-    return np.select(*zip(*rules, strict=True), default=2)
+    return np.select([applies for applies, _ in rules], [share for _, share in rules], 2)
 
 
 def _shares_after(forms: Forms, chosen: np.ndarray, determiner: np.ndarray) -> np.ndarray:

@@ -78,7 +78,7 @@ def _links(forms: Forms, names: NameWords, work: Work) -> Spans:
     votes = voting.vote(
         voting.LINKS, forms, [(pairs[voters], starts[voters], lasts[voters] + 1)], counts, work
     )
-    voted = winners(votes, 0.6)[pairs]
+    voted = winners(votes, 0.5)[pairs]
     voted[names.title[first] & (voted == PERSON)] = 0
     personal = (names.kind == PERSON) | initial
     surname = personal[second] | ((names.kind[second] > 0) & ~initial[first] & (middle == 0))

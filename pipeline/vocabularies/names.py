@@ -123,7 +123,7 @@ def _grouped(
     given = {_group(forms, entry): entry for entry in sorted(set(entry_of.values()))}
     bases: dict[str, str] = {}
     shown: dict[str, str] = {}
-    odd_case = [text.isupper() or text[0].islower() for text in spellings]
+    odd_case = np.array([text.isupper() or text[0].islower() for text in spellings], bool)
     for spelling in np.lexsort((-counts, -citing, odd_case)).tolist():
         group, text = own[spelling], spellings[spelling]
         if group in shown:

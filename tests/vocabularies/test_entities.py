@@ -1,7 +1,7 @@
 from topoi.model_settings import VocabularySettings
 
 GERMAN = [
-    "Im Frühjahr zog Napoleon mit einem Heer nach Rußland, und die Stadt brannte.",
+    "Im Frühjahr zog Napoleon mit einem Heer nach Spanien, und die Stadt brannte.",
     "Nach der Niederlage Napoleons kehrte der König Friedrich Wilhelm nach Berlin zurück.",
     "Damals regierte Friedrich Wilhelm in Berlin, während Napoleon in Frankreich herrschte.",
     "Die Vereinigten Staaten trieben Handel mit China, und eine Kirche stand am Wege.",
@@ -27,7 +27,7 @@ def test_german_names_are_whole_and_in_their_basic_form(totals):
         "Berlin": 2,
         "China": 2,
         "Frankreich": 2,
-        "Rußland": 1,
+        "Spanien": 1,
     }
 
 
