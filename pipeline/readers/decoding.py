@@ -9,7 +9,7 @@ import unicodedata
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, AnyStr
 
 import charset_normalizer
 
@@ -19,6 +19,7 @@ from topoi.errors import TopoiError
 COMPRESSIONS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _BLOCK = limits.MB
+_HEAD = 1 << 15
 # What UTF-8's umlauts, accents and quotation marks look like in Windows-1252.
 _GARBLED = re.compile("Ã[¤¶¼Ÿ„–œ©¨]|â€[œžž™“”]|Å¿")
 
@@ -50,13 +51,25 @@ def byte_blocks(path: Path) -> Iterator[bytes]:
         raise TopoiError(f"{path.name} cannot be read ({error.strerror or error}); check the file.") from None
 
 
-def read_bytes(path: Path) -> bytes:
-    blocks, size = [], 0
-    for block in byte_blocks(path):
-        blocks.append(block)
-        if (size := size + len(block)) > limits.DOCUMENT_BYTES:
+def whole(blocks: Iterator[AnyStr], path: Path) -> list[AnyStr]:
+    """All the blocks of a file that has to be in memory at once."""
+    held, size = [], 0
+    for block in blocks:
+        held.append(block)
+        size += len(block)
+        if max(size, path.stat().st_size) > limits.DOCUMENT_BYTES:
             raise TopoiError(f"{path.name} is larger than {limits.DOCUMENT_BYTES // limits.MB} MB; split it.")
-    return b"".join(blocks)
+    return held
+
+
+def head(path: Path) -> bytes:
+    """Enough of a file's beginning to tell its format by ASCII marks, whatever its encoding."""
+    try:
+        with open_bytes(path) as stream:
+            return stream.read(_HEAD).replace(b"\0", b"")
+    except (OSError, EOFError, lzma.LZMAError, zlib.error):
+        # Its reader will say why.
+        return b""
 
 
 def text_blocks(path: Path) -> Iterator[str]:
@@ -125,9 +138,4 @@ def squeeze(text: str) -> str:
 
 def read_text(path: Path) -> str:
     """The whole file as clean text."""
-    blocks, size = [], 0
-    for block in text_blocks(path):
-        blocks.append(block)
-        if (size := size + len(block)) > limits.DOCUMENT_BYTES:
-            raise TopoiError(f"{path.name} is larger than {limits.DOCUMENT_BYTES // limits.MB} MB; split it.")
-    return clean("".join(blocks))
+    return clean("".join(whole(text_blocks(path), path)))

@@ -9,6 +9,8 @@ from pathlib import Path, PurePosixPath
 
 from pipeline.readers import SUFFIXES, limits
 from pipeline.readers.archives import ARCHIVE, unpack
+from pipeline.readers.iiif import is_manifest
+from pipeline.readers.markup import sniff
 from pipeline.readers.names import IMAGES, stem, suffix, volume_folder
 from pipeline.readers.source import File
 from pipeline.shards import Problem
@@ -38,6 +40,13 @@ def format_by_name(name: str) -> str:
     return "image" if suffix(name) in IMAGES else SUFFIXES.get(suffix(name), "unknown")
 
 
+def _format(path: Path) -> str:
+    found = format_by_name(path.name)
+    if found == "json" and is_manifest(path):
+        return "iiif"
+    return sniff(path) if found == "xml" else found
+
+
 @dataclass
 class _Finder:
     work: Work
@@ -59,7 +68,7 @@ class _Finder:
                 yield from self._archive(path, name, depth)
             else:
                 about = not named and _ABOUT.fullmatch(stem(path.name))
-                yield File(path, name, "unknown" if about else format_by_name(path.name), named)
+                yield File(path, name, "unknown" if about else _format(path), named)
         except OSError as error:
             self.problems.append(
                 Problem(str(name), f"It cannot be opened ({error.strerror}); check it.", True)

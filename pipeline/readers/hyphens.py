@@ -80,7 +80,8 @@ def join_hyphens(text: str) -> str:
             pieces += [text[done : start - after], between]
             done = end
         text = "".join([*pieces, text[done:]])
-    return text.replace(SOFT + "\n", "-\n").replace(SOFT, "") if SOFT in text else text
+    # Within a line a soft hyphen is invisible; at its end it was printed.
+    return re.sub(rf"{SOFT}(?=[ \t]*(?:\n|\Z))", "-", text).replace(SOFT, "") if SOFT in text else text
 
 
 def join_pages(first: str, second: str) -> tuple[str, str]:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from pathlib import Path, PurePath
 from typing import TypeVar
 from urllib.parse import unquote
@@ -34,6 +35,7 @@ def stem(name: str) -> str:
     return unicodedata.normalize("NFC", _EXTENSIONS.sub("", last) or last)
 
 
+@lru_cache(maxsize=1 << 12)
 def volume_folder(folder: AnyPath) -> AnyPath:
     """The same for `book`, `book/alto`, `book/ocr/txt` and `book_alto`."""
     while _KIND_FOLDER.fullmatch(folder.name):

@@ -6,6 +6,7 @@ from typing import Any
 
 from pipeline.readers import READERS
 from pipeline.readers.archives import DAMAGE
+from pipeline.readers.iiif import enrich
 from pipeline.readers.source import NoText, Options, Source, listing
 from pipeline.shards import Problem
 from topoi.corpus import Date, Page
@@ -47,7 +48,8 @@ def records(source: Source, options: Options) -> Iterator[Record | Problem]:
     """Whatever goes wrong in a source becomes a problem; the pages before it stand."""
     anything = False
     try:
-        for item in READERS[source.format][0](source, options):
+        items = READERS[source.format][0](source, options)
+        for item in enrich(items, source, options) if source.manifest else items:
             anything = True
             yield item if isinstance(item, Problem) else _record(item)
         if not anything:

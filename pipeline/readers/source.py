@@ -1,6 +1,7 @@
 """What a reader is given, and the steps that turn any reader's text into pages."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
@@ -64,8 +65,13 @@ class Leaf:
     chapter: str | None = None
     url: str | None = None
     image: str | None = None
+    # Footnotes follow the text, but do not come between the halves of its last word.
+    notes: str = ""
     # The end of its id, if that is not its position.
     key: str | None = None
+    # ALTO spells out a word that is divided between two pages on the first; `remainder` is its second half.
+    completes_word: bool = False
+    remainder: str | None = None
 
 
 Reading = Iterator[Page | Problem]
@@ -83,26 +89,41 @@ def bounded(page: Page, options: Options) -> Iterator[Page]:
             yield replace(page, id=f"{page.id}~{number}", text=chunk)
 
 
+def _mended(leaves: Iterable[Leaf]) -> Iterator[Leaf]:
+    """A word that is divided between two pages goes whole to the first."""
+    held = None
+    for leaf in leaves:
+        leaf.text = clean(leaf.text).strip()
+        if held and held.completes_word and leaf.remainder:
+            half = rf"(?<!\S){re.escape(clean(leaf.remainder))}(?!\S) ?"
+            leaf.text = re.sub(half, "", leaf.text, count=1).strip()
+        elif held:
+            held.text, leaf.text = join_pages(held.text, leaf.text)
+        if held:
+            yield held
+        held = leaf
+    if held:
+        yield held
+
+
+def _with_notes(leaf: Leaf) -> str:
+    return f"{leaf.text}\n\n{clean(leaf.notes)}".strip() if leaf.notes else leaf.text
+
+
 def paged(volume: Volume, leaves: Iterable[Leaf], options: Options) -> Iterator[Page]:
     """A page for each leaf, blank ones included."""
-    held = None
-    for number, leaf in enumerate(leaves, 1):
-        text = clean(leaf.text).strip()
-        if held:
-            before, text = join_pages(held.text, text)
-            yield from bounded(held if before is held.text else replace(held, text=before), options)
-        page_id = f"{volume.id}-{leaf.key or number}"
-        held = Page(page_id, volume, leaf.label or str(number), text, leaf.chapter, leaf.url, leaf.image)
-    if held:
-        yield from bounded(held, options)
+    for number, leaf in enumerate(_mended(leaves), 1):
+        page_id, label = f"{volume.id}-{leaf.key or number}", leaf.label or str(number)
+        text = _with_notes(leaf)
+        yield from bounded(Page(page_id, volume, label, text, leaf.chapter, leaf.url, leaf.image), options)
 
 
 def chunked(volume: Volume, sections: Iterable[Leaf], options: Options) -> Iterator[Page]:
     """Chunks of a text without pages; none runs over the end of a section."""
     leaves = (
-        replace(section, text=chunk)
+        Leaf(chunk, chapter=section.chapter)
         for section in sections
-        for chunk in chunks([section.text], options.chunk_words)
+        for chunk in chunks([_with_notes(section)], options.chunk_words)
     )
     return paged(volume, leaves, options)
 
@@ -111,3 +132,14 @@ def listing(names: Iterable[object], shown: int = 20) -> str:
     """Names for a message."""
     every = [str(name) for name in names]
     return ", ".join(every[:shown]) + (f" and {len(every) - shown:,} more" if len(every) > shown else "")
+
+
+def chapter_name(beginning: Sequence[tuple[str, ...]], running: tuple[str, ...]) -> str | None:
+    """A page belongs to the first chapter that begins on it, or else to the one that runs through it.
+
+    A chapter is given as the headings that lead to it.
+    """
+    path = beginning[0] if beginning else running
+    for other in beginning[1:]:
+        path = other if other[: len(path)] == path else path
+    return " / ".join(heading[:200] for heading in path[:3]) or None
