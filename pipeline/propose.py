@@ -4,17 +4,18 @@ import re
 import shutil
 from collections import Counter
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import tomlkit
 
 from pipeline.check import Report, report
 from pipeline.read import corpus_keys, describe, read_sources
 from pipeline.readers.catalogue import find_catalogue
+from pipeline.readers.discovery import path_setting
 from pipeline.readers.plan import plan
 from pipeline.readers.source import Source
 from pipeline.shards import Corpus, Problem
 from pipeline.sizing import topic_count
+from pipeline.vocabularies.lexicon import has_default
 from pipeline.work import Work, cores
 from topoi.errors import TopoiError
 from topoi.model_settings import DEFAULT_MODELS
@@ -22,7 +23,7 @@ from topoi.project import Project
 from topoi.settings import Settings
 from topoi.words import WORD, plain
 
-_LANGUAGES = ("de", "en", "fr", "it", "es", "nl", "la", "pt", "sv", "da", "pl", "cs", "ru")
+_LANGUAGES = ("en", "de", "fr", "it", "es", "nl", "la", "pt", "sv", "da", "pl", "cs", "ru")
 _SAMPLE_PAGES = 60
 _SAMPLE_WORDS = 300
 _MOST_FACETS = 6
@@ -39,8 +40,6 @@ class Proposal:
 
 def propose(project: Project, work: Work, detect: bool) -> Proposal:
     """Fill in the catalogue, facets and models of a draft project, and its language if `detect`."""
-    from pipeline.vocabularies.lexicon import has_default
-
     settings = project.settings
     sources, problems = plan(project, work)
     corpus = read_sources(sources, problems, project, work)
@@ -67,12 +66,6 @@ def propose(project: Project, work: Work, detect: bool) -> Proposal:
     return Proposal(settings.model_copy(update=chosen), found_report, corpus.problems)
 
 
-def path_setting(path: Path, folder: Path) -> str:
-    """Relative if the path moves with the project, else absolute."""
-    path = path.parent.resolve() / path.name if path.name != ".." else path.resolve()
-    return str(path.relative_to(folder) if path.is_relative_to(folder) else path)
-
-
 def _catalogue_setting(catalogue: Source, project: Project, work: Work) -> str:
     if not catalogue.path.is_relative_to(work.cache.resolve()):
         return path_setting(catalogue.path, project.folder)
@@ -84,7 +77,7 @@ def _catalogue_setting(catalogue: Source, project: Project, work: Work) -> str:
 
 
 def detect_language(corpus: Corpus) -> str:
-    """The language whose dictionary knows the most of the commonest words of pages from all over the corpus."""
+    """The language whose dictionary knows the most of the commonest words in a spread of pages."""
     from simplemma import is_known
 
     counts: Counter[str] = Counter()
@@ -99,9 +92,11 @@ def detect_language(corpus: Corpus) -> str:
     total = sum(count for _, count in common) or 1
     shares = {}
     for language in _LANGUAGES:
-        shares[language] = sum(count for word, count in common if is_known(word, language)) / total
+        shares[language] = (
+            sum(count for word, count in common if is_known(word, language, low_memory=True)) / total
+        )
         # A dictionary takes a while to load, and no second one knows this much.
-        if shares[language] > 0.85:
+        if shares[language] > 0.9:
             break
     best = max(shares, key=shares.__getitem__)
     if shares[best] < 0.4:
@@ -121,10 +116,12 @@ def _facets(found: Report) -> list[str]:
         and all(len(value) <= 100 and "://" not in value for value, _ in entry.common)
         and (entry.values <= 12 or not all(re.fullmatch(r"[\d.,:/ -]+", value) for value, _ in entry.common))
     ]
-    # Of columns that divide the pages alike, such as a name and its id, keep the one that reads best.
+    # Of president, president_id and president_full, keep the one that says the most.
+    names = {entry.name for entry in fitting}
     best = {}
     for entry in sorted(fitting, key=lambda entry: sum(len(value) for value, _ in entry.common)):
-        best[entry.name if entry.values < 5 else tuple(pages for _, pages in entry.common)] = entry.name
+        first = re.split(r"[-_ ]", entry.name)[0]
+        best[first if first in names else entry.name] = entry.name
     ranked = sorted(
         (entry for entry in fitting if entry.name in best.values()), key=lambda entry: -entry.pages
     )
@@ -145,9 +142,10 @@ def settings_text(settings: Settings) -> str:
     ):
         document.add(tomlkit.comment(comment))
         value = getattr(settings, name)
-        document.add(tomlkit.comment(f'{name} = "catalogue.xlsx"')) if value is None else document.add(
-            name, value
-        )
+        if value is None:
+            document.add(tomlkit.comment(f'{name} = "catalogue.xlsx"'))
+        else:
+            document.add(name, value)
         document.add(tomlkit.nl())
     document.add(tomlkit.comment("[columns] names the columns that Topoi does not recognise by itself."))
     if settings.columns:

@@ -10,7 +10,7 @@ import orjson
 import pyarrow as pa
 from pyarrow import compute, parquet
 
-from pipeline.readers.catalogue import Catalogue, find_catalogue, known_keys
+from pipeline.readers.catalogue import Catalogue, Known, find_catalogue, known_keys
 from pipeline.readers.columns import check_mapping
 from pipeline.readers.decoding import COMPRESSIONS
 from pipeline.readers.discovery import stamp
@@ -28,7 +28,7 @@ from topoi.project import Project
 Item = TypeVar("Item")
 
 # Raise it whenever a reader's result changes: cached results carry it in their key.
-VERSION = 1
+VERSION = 2
 SHARD_BYTES = 8 * MB
 # Reading a byte of these formats yields far less than a byte of text.
 _BYTES_A_CHARACTER = {"mets": 10, "pages": 10, "pdf": 20}
@@ -81,17 +81,13 @@ def no_pages(problems: Sequence[Problem]) -> str:
     return "The sources hold no file with text; name a folder or file that does."
 
 
-def corpus_keys(corpus: Corpus, sources: Sequence[Source]) -> set[str]:
-    """Everything by which a catalogue might refer to a part of this corpus."""
-    in_tables = compute.invert(
-        compute.is_in(corpus.pages["volume"], pa.array([source.id for source in sources]))
-    )
-    names = (
-        compute.unique(corpus.pages["volume"]).to_pylist() + corpus.pages["id"].filter(in_tables).to_pylist()
-    )
+def corpus_keys(corpus: Corpus, sources: Sequence[Source]) -> Known:
+    pages = corpus.pages
+    names = compute.unique(pages["volume"]).to_pylist()
     for name in ("identifier", "file"):
-        names += compute.unique(compute.list_flatten(metadata_column(corpus.pages, name))).to_pylist()
-    return known_keys(sources, names)
+        names += compute.unique(compute.list_flatten(metadata_column(pages, name))).to_pylist()
+    in_files = compute.is_in(pages["volume"], pa.array([source.id for source in sources]))
+    return known_keys(sources, names, pages["id"].filter(compute.invert(in_files)).to_pylist())
 
 
 def describe(corpus: Corpus, sources: Sequence[Source], path: Path, project: Project) -> Corpus:
@@ -111,8 +107,9 @@ def stream(project: Project, work: Work, guess_catalogue: bool) -> Iterator[Reco
     path = project.path(project.settings.metadata) if project.settings.metadata else None
     if guess_catalogue and not path and len(sources) > 1:
         found = find_catalogue(sources, options.columns, known_keys(sources))
-        path, sources = found and found.path, [source for source in sources if source is not found]
-    catalogue = path and Catalogue(path, options.columns, sources, known_keys(sources))
+        path = found.path if found else None
+        sources = [source for source in sources if source is not found]
+    catalogue = Catalogue(path, options.columns, sources, known_keys(sources)) if path else None
     for source in sources:
         for item in records(source, options):
             if not isinstance(item, Problem):

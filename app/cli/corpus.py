@@ -30,20 +30,20 @@ def _draft(
     folder: Path, paths: Sequence[Path], metadata: Path | None, columns: list[str] | None
 ) -> "Project":
     """A project that has no corpus.toml yet."""
-    from pipeline.propose import path_setting
+    from pipeline.readers.discovery import path_setting
     from topoi.project import Project
     from topoi.settings import Settings
 
     folder = folder.resolve()
     if not all("=" in pair for pair in columns or ()):
         raise TopoiError("`--column` takes a field and a column's name, as in `--column text=Wortlaut`.")
-    settings = Settings(
-        language="und",
-        sources=[path_setting(path.expanduser().absolute(), folder) for path in paths],
-        metadata=path_setting(metadata.expanduser().absolute(), folder) if metadata else None,
-        columns=dict(pair.split("=", 1) for pair in columns or ()),
-    )
-    return Project(folder, settings)
+    settings = {
+        "language": "und",
+        "sources": [path_setting(path.expanduser().absolute(), folder) for path in paths],
+        "metadata": path_setting(metadata.expanduser().absolute(), folder) if metadata else None,
+        "columns": dict(pair.split("=", 1) for pair in columns or ()),
+    }
+    return Project(folder, Settings.model_validate(settings))
 
 
 def _line(problem: "Problem") -> str:

@@ -45,6 +45,8 @@ def _core(text: str) -> str:
 
 def leaves(path: Path) -> Iterator[Leaf]:
     root = parse(path, blanks_matter=False)
+    if (first := next(root.iter("{*}String"), None)) is not None and "}CONTENT" in " ".join(first.keys()):
+        _drop_attribute_prefixes(root)
     image = next(iter(contents(root, "Description/sourceImageInformation/fileName")), None)
     order = [ref.get("REF", "") for ref in root.iterfind("{*}ReadingOrder//{*}ElementRef")]
     ranks = {name: rank for rank, name in enumerate(" ".join(order).split())}
@@ -57,6 +59,11 @@ def leaves(path: Path) -> Iterator[Leaf]:
         yield leaf
 
 
+def _drop_attribute_prefixes(root: Element) -> None:
+    for element in root.iter():
+        element.attrib.update({name.rpartition("}")[2]: value for name, value in element.items()})
+
+
 def _rank(block: Element, ranks: dict[str, int]) -> int:
     return min(
         ranks.get(element.get("ID"), len(ranks)) for element in (block, *block.iterancestors(), *block)
@@ -65,7 +72,8 @@ def _rank(block: Element, ranks: dict[str, int]) -> int:
 
 def _leaf(blocks: list[Element]) -> Leaf:
     paragraphs: list[list[list[str]]] = []
-    waiting, remainder = None, None
+    waiting: _FirstHalf | None = None
+    remainder = None
     for block in blocks:
         paragraphs.append([])
         for element in block.iter("{*}TextLine"):

@@ -11,11 +11,14 @@ from pipeline.readers.columns import Columns, cell
 from pipeline.readers.discovery import format_by_name
 from pipeline.readers.names import image_address, page_key, stem, web_address
 from pipeline.readers.records import Record, date_fields
-from pipeline.readers.source import Source, listing
+from pipeline.readers.source import Source
 from pipeline.readers.tables import ROWS, described_rows, undated
 from pipeline.shards import Problem
 from topoi.errors import TopoiError
 
+# Everything by which a catalogue might refer to a part of the corpus, and whether that is a whole volume.
+Known = dict[str, bool]
+_NAMES_A_NOTE = 50
 _KEY_FIELDS = ("file", "id", "volume")
 
 
@@ -32,20 +35,21 @@ def _source_keys(source: Source) -> list[str]:
     return [*_keys(str(source.name)), *_keys(source.id), *_keys(str(source.name.parent))[:-1]]
 
 
-def known_keys(sources: Sequence[Source], names: Iterable[str] = ()) -> set[str]:
-    """Everything by which a catalogue might refer to these sources, or to volumes and pages with these names."""
-    keys = {_keys(name)[0] for name in names}
+def known_keys(sources: Sequence[Source], volumes: Iterable[str] = (), pages: Iterable[str] = ()) -> Known:
+    """The keys of these sources, and of the volumes and pages with these names."""
+    keys = {_keys(name)[0] for name in volumes}
+    page_keys = {_keys(name)[0] for name in pages}
     for source in sources:
         if source.format not in ROWS:
             keys.update(_source_keys(source), _keys(source.name.parent.name))
-            keys.update(_keys(page_key(file.path))[0] for file in source.files)
-    return keys - {""}
+            page_keys.update(_keys(page_key(file.path))[0] for file in source.files)
+    return dict.fromkeys(page_keys - {""}, False) | dict.fromkeys(keys - {""}, True)
 
 
 class Catalogue:
     """Joined on the column that names the most sources. Its values overrule those of the sources."""
 
-    def __init__(self, path: Path, mapping: Mapping[str, str], sources: Sequence[Source], known: set[str]):
+    def __init__(self, path: Path, mapping: Mapping[str, str], sources: Sequence[Source], known: Known):
         self._path = path
         self._sources = {source.id: source for source in sources if source.format not in ROWS}
         self._faults: list[Problem] = []
@@ -55,12 +59,13 @@ class Catalogue:
         self._undescribed: dict[str, None] = {}
         self._by_volume: dict[str, str | None] = {}
         rows = self._load(mapping)
+        self.size = len(rows)
         self.matches, column = _key_column(rows, known, mapping)
         if not column:
             raise TopoiError(
-                f"No column of the catalogue {path.name} holds the names or ids of the sources; add a column `file`."
+                f"No column of {path.name} holds the names or ids of the sources; add a column `file`."
             )
-        repeated = []
+        self._repeated: list[tuple[str, str]] = []
         for place, row, columns in rows:
             name = cell(row.get(column))
             keys = _keys(name)
@@ -69,14 +74,9 @@ class Catalogue:
             if not name:
                 self._unused[place] = place
             elif self._rows.setdefault(key, fields) != fields:
-                repeated.append(f"{name} ({place})")
+                self._repeated.append((key, f"{name} ({place})"))
             else:
                 self._unused[key] = name
-        if repeated:
-            self._note(f"Rows that differ name the same source: {listing(repeated)}; keep one of each.", True)
-
-    def _note(self, cause: str, fatal: bool = False) -> None:
-        self._faults.append(Problem(self._path.name, cause, fatal))
 
     def _load(self, mapping: Mapping[str, str]) -> list[tuple[str, dict[str, Any], Columns]]:
         file_format = format_by_name(self._path.name)
@@ -88,7 +88,7 @@ class Catalogue:
                 self._path, file_format if file_format in ROWS else "csv", mapping
             ):
                 if isinstance(row, str):
-                    self._note(f"{place.capitalize()} {row}.", fatal=True)
+                    self._faults.append(Problem(self._path.name, f"{place.capitalize()} {row}.", fatal=True))
                 else:
                     rows.append((place, row, columns))
         except TopoiError as error:
@@ -145,13 +145,25 @@ class Catalogue:
     def problems(self) -> list[Problem]:
         """To be asked once every page has been described."""
         causes = [undated(self._odd_dates)] if self._odd_dates else []
-        causes += [f"No source matches the row {name}; check its name." for name in self._unused.values()]
-        causes += [f"No row describes {name}; add one." for name in self._undescribed]
-        return self._faults + [Problem(self._path.name, cause, fatal=False) for cause in causes]
+        causes += [
+            f"No source matches the rows for {names}; check them." for names in _lists(self._unused.values())
+        ]
+        causes += [f"No row describes {names}; add them." for names in _lists(self._undescribed)]
+        repeated = _lists(name for key, name in self._repeated if key not in self._unused)
+        clashes = [f"Rows that differ name the same source: {names}; keep one of each." for names in repeated]
+        return self._faults + [
+            Problem(self._path.name, cause, cause in clashes) for cause in clashes + causes
+        ]
+
+
+def _lists(names: Iterable[str]) -> list[str]:
+    """Every name, in lists short enough to read."""
+    every = list(names)
+    return [", ".join(every[start : start + _NAMES_A_NOTE]) for start in range(0, len(every), _NAMES_A_NOTE)]
 
 
 def _key_column(
-    rows: list[tuple[str, dict[str, Any], Columns]], known: set[str], mapping: Mapping[str, str]
+    rows: list[tuple[str, dict[str, Any], Columns]], known: Known, mapping: Mapping[str, str]
 ) -> tuple[int, str | None]:
     """The column that refers to the sources, and the number of them that it names."""
     named: dict[str, str] = {}
@@ -159,18 +171,20 @@ def _key_column(
     for _, row, columns in rows:
         named = columns.fields | named
         for column, value in row.items():
-            if 0 < len(text := cell(value)) < 500 and (hits := known.intersection(_keys(text))):
+            if 0 < len(text := cell(value)) < 500 and (hits := known.keys() & _keys(text)):
                 found.add((column, max(hits, key=len)))
     counts = Counter(column for column, _ in sorted(found))
+    # Page files are numbered, so their names count for less than those of volumes.
+    volumes = Counter(column for column, key in found if known[key])
     keyed = [named[field] for field in _KEY_FIELDS if field in named]
     chosen = [named[field] for field in _KEY_FIELDS if field in named and field in mapping]
     # A running number can match by chance, so a column that is called a file name comes first.
     preferred = [column for column in chosen or [named.get("file", "")] if counts[column]]
-    column = max(preferred or [*keyed, *counts], key=counts.__getitem__, default=None)
-    return counts[column or ""], column
+    best = max(preferred or [*keyed, *counts], key=lambda name: (volumes[name], counts[name]), default=None)
+    return counts[best or ""], best
 
 
-def find_catalogue(sources: Sequence[Source], mapping: Mapping[str, str], known: set[str]) -> Source | None:
+def find_catalogue(sources: Sequence[Source], mapping: Mapping[str, str], known: Known) -> Source | None:
     """Among the sources, the table without text that names the most of the others."""
     best, most = None, 0
     for source in sources:
@@ -178,6 +192,8 @@ def find_catalogue(sources: Sequence[Source], mapping: Mapping[str, str], known:
             with suppress(TopoiError, StopIteration, OSError):
                 columns = next(described_rows(source.path, source.format, mapping))[2]
                 if "text" not in columns.fields and len(columns.fields) + len(columns.others) > 1:
-                    matches = Catalogue(source.path, mapping, sources, known).matches
-                    best, most = (source, matches) if matches > most else (best, most)
+                    table = Catalogue(source.path, mapping, sources, known)
+                    # In a long table some cell will match by chance.
+                    if table.matches > most and 3 * table.matches >= min(table.size, len(sources) - 1):
+                        best, most = source, table.matches
     return best

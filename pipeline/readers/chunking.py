@@ -39,7 +39,7 @@ def _cut(text: str, start: int, size: int) -> int | None:
 
 
 def chunks(blocks: Iterable[str], size: int) -> Iterator[str]:
-    """Chunks of about `size` words, never over one and a half times that, from consecutive pieces of a text."""
+    """Chunks of about `size` words, and at most half as many again, from the pieces of a text."""
     text = ""
     for block in blocks:
         text, start = text + block, 0

@@ -16,22 +16,24 @@ from topoi.errors import TopoiError
 
 # For each field, the names under which it is recognised, best first, without case, spaces and punctuation.
 _NAMES = {
-    "text": "text fulltext volltext pagetext seitentext plaintext ocrtext transcription transkription transcript"
-    " texte content body inhalt ocr",
+    "text": "text fulltext volltext pagetext seitentext plaintext ocrtext transcription"
+    " transkription transcript texte content body inhalt ocr",
     "id": "id pageid docid documentid identifier kennung",
     "file": "file filename datei dateiname fileid path filepath pfad fichier folder ordner",
     "volume": "volume volumeid bandid bookid book buch",
     "page": "page seite pagenumber pageno pagenum seitenzahl seitennummer",
     "title": "title titel titre haupttitel buchtitel booktitle dctitle",
-    "author": "author authors autor autoren autorin verfasser verfasserin creator authorname auteur urheber dccreator",
-    "date": "date datum publicationdate erscheinungsdatum dateissued issued published pubdate datierung dcdate",
+    "author": "author authors autor autoren autorin verfasser verfasserin creator"
+    " authorname auteur urheber dccreator",
+    "date": "date datum publicationdate erscheinungsdatum dateissued issued published"
+    " pubdate datierung dcdate",
     "year": "year jahr erscheinungsjahr publicationyear pubyear yearofpublication druckjahr année annee"
-    " firstedition yearfrom",
+    " entstehungsjahr firstedition yearfrom",
     "year_to": "yearto",
     "month": "month monat",
     "day": "day tag",
     "chapter": "chapter kapitel",
-    "url": "url link permalink purl sourceurl uri",
+    "url": "url link permalink purl sourceurl persistenteurl uri",
     "image": "image imageurl bild facsimile faksimile",
     "work": "work werk workid",
 }

@@ -8,8 +8,10 @@ from topoi.corpus import Date
 
 _LATEST = 2100
 _UNDATED = re.compile(
-    r"|o ?[jd]|o ?o ?(u |und )?(o )?j|s ?[ad]|s ?l ?[sn] ?[ad]|n ?[da]|n a|k ?a|nan|nat|null|none|0+( 0+)*|9999|[ux]{4}"
-    r"|ohne (jahr|datum)|undat\w+|unbekannt|unknown|no date|sine anno|sans date|.*nicht ermittelbar|.*not identified"
+    r"|o ?[jd]|o ?o ?(u |und )?(o )?j|s ?[ad]|s ?l ?[sn] ?[ad]|n ?[da]|k ?a"
+    r"|nan|nat|null|none|0+( 0+)*|9999|[ux]{4}"
+    r"|ohne (jahr|datum)|undat\w+|unbekannt|unknown|no date|sine anno|sans date"
+    r"|.*nicht ermittelbar|.*not identified"
 )
 _YEAR = r"(?<!\d)(1\d{3}|20\d\d)(?!\d)"
 _ROMAN = re.compile(r"M{1,2}(?:CM|CD|D?C{0,4})(?:XC|XL|L?X{0,4})(?:IX|IV|V?I{0,4})")

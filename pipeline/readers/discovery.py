@@ -110,6 +110,12 @@ def _within(path: Path, project: Project) -> bool:
     return path.is_relative_to(project.folder) and (project.folder / "corpus.toml").exists()
 
 
+def path_setting(path: Path, folder: Path) -> str:
+    """Relative if the path moves with the project, else absolute."""
+    path = path.parent.resolve() / path.name if path.name != ".." else path.resolve()
+    return str(path.relative_to(folder) if path.is_relative_to(folder) else path)
+
+
 def _not_sources(project: Project) -> set[Path]:
     settings = project.settings
     lists = [name for model in settings.models.values() for name in (*model.lexicon, *model.stop_lists)]

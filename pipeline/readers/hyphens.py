@@ -7,13 +7,13 @@ MARKS = f"-‐‑⸗¬={SOFT}"
 _LETTER = r"(?:[^\W\d_]|[\u0300-\u036f])"
 # Begins with a literal, which the regex engine finds much faster than a class of marks.
 _LINE_END = re.compile(r"\n\s*")
-_HEAD = re.compile(rf"(?:\w|[\u0300-\u036f]){{1,60}}\Z")
+_HEAD = re.compile(r"(?:\w|[\u0300-\u036f]){1,60}\Z")
 _TAIL = re.compile(rf"{_LETTER}+|\d")
 _COMPOUND = re.compile(r"-(?<=\w-)(?=([^\W\d_]+))")
 
 # "Ein- und Ausfuhr": before these words a hyphen stands for a part that is left out.
 _CONJUNCTIONS = frozenset(
-    "und vnd unnd vnnd oder u od bzw bezw beziehungsweise resp respektive sowie bis als wie noch and or".split()  # noqa: SIM905
+    "und vnd unnd vnnd oder u od bzw bezw resp sowie bis als wie noch and or".split()  # noqa: SIM905
 )
 # Words whose last syllable only looks like one.
 _WHOLE = re.compile(
@@ -25,7 +25,7 @@ _WHOLE = re.compile(
 
 
 def mend(head: str, mark: str, tail: str, compounds: frozenset[str] | set[str] = frozenset()) -> str:
-    """What stands between the two halves once they are on one line: nothing, a hyphen, or that and a space."""
+    """What stands between the halves on one line: nothing, a hyphen, or a hyphen and a space."""
     hyphen = "-" if mark in ("¬", SOFT) else mark
     if tail in _CONJUNCTIONS and not _WHOLE.fullmatch((head + tail).lower()):
         return hyphen + " "
@@ -62,7 +62,7 @@ def _compounds(text: str) -> set[str]:
 
 def join_hyphens(text: str) -> str:
     """Join "Kolo-" and "nien", but keep the hyphen of "Elsaß-Lothringen" and "Ein- und Ausfuhr"."""
-    if "\n" in text and any(mark + end in text for mark in MARKS for end in ("\n", " ", "\t")):
+    if "\n" in text:
         compounds = None
         pieces, done = [], 0
         for gap in _LINE_END.finditer(text):

@@ -118,7 +118,8 @@ def enrich(items: Iterable[Page | Problem], source: Source, options: Options) ->
     try:
         manifest, canvases = _load(source.manifest.path)
     except TopoiError as error:
-        yield from (Problem(str(source.manifest.name), str(error), fatal=True), *pages)
+        yield Problem(str(source.manifest.name), str(error), fatal=True)
+        yield from pages
         return
     keys = list(dict.fromkeys(page.id.partition("~")[0] for page in pages))
     if len(keys) == len(canvases):

@@ -3,13 +3,14 @@
 import re
 from html.entities import name2codepoint
 from pathlib import Path
+from typing import TypeAlias
 
 from lxml import etree
 
 from pipeline.readers.decoding import byte_blocks, head, squeeze, text_blocks, whole
 from topoi.errors import TopoiError
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 _DECLARATION = re.compile(r"\A\s*<\?xml[^>]*>")
 _DECLARED = re.compile(rb"""\A[^<]{0,20}<\?xml[^>]*?encoding=["']([\w.-]+)""")

@@ -58,7 +58,7 @@ class Locator:
         return self._listing(folder).get(parts[-1])
 
     def find(self, link: str, group: str, file_id: str) -> Path | None:
-        """The file at the link, or at the longest end of it; or one of that name in a folder of this volume."""
+        """The file at the longest end of the link, or one of that name in a folder of this volume."""
         address = link.partition("?")[0] if "://" in link else link
         parts = [part for part in re.split(r"[/\\]", _fold(unquote(address))) if part not in ("", ".")]
         if not parts or (".." in parts and "://" not in link):

@@ -49,9 +49,9 @@ def _file_ids(division: Element) -> list[str]:
 
 class Mets:
     def __init__(self, path: Path):
-        self.root = next(parse(path).iter("{*}mets"), None)
-        if self.root is None:
+        if not (found := list(parse(path).iter("{*}mets"))):
             raise TopoiError("The file holds no METS record; get a new copy.")
+        self.root = found[0]
         self._locator = Locator(path)
         self.links = {link.id: link for link in map(self._link, self.root.iterfind("{*}fileSec//{*}file"))}
         maps = find_all(self.root, "structMap")

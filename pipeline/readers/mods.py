@@ -14,7 +14,7 @@ _EDITOR = re.compile(r"edt|editor|herausgeber(?:in)?|hrsg\.?", re.I)
 
 
 def describe(volume_id: str, records: Sequence[Element], label: str | None) -> Volume:
-    """`records` run from the volume's own to that of its series; each fact comes from the first that has it."""
+    """`records` run from the volume's own to its series'; each fact comes from the first that has it."""
     metadata: dict[str, list[str]] = {}
     for record in records:
         metadata = {name: held for name, held in _metadata(record).items() if held} | metadata
@@ -125,6 +125,7 @@ def _metadata(record: Element) -> dict[str, list[str]]:
         text for kind in ("topic", "geographic", "temporal") for text in contents(record, f"subject/{kind}")
     ]
     subjects += filter(None, map(_name, find_all(record, "subject/name")))
+    identifiers = contents(record, "recordInfo/recordIdentifier") + contents(record, "identifier")
     return {
         "author": _people(record, _AUTHOR) or contents(record, "creator"),
         "editor": _people(record, _EDITOR),
@@ -138,7 +139,7 @@ def _metadata(record: Element) -> dict[str, list[str]]:
         "series": [
             title for host in find_all(record, "relatedItem[@type='host']") if (title := title_of(host))
         ],
-        "identifier": contents(record, "recordInfo/recordIdentifier") + contents(record, "identifier"),
+        "identifier": list(dict.fromkeys(identifiers)),
     }
 
 

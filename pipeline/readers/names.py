@@ -17,7 +17,10 @@ _EXTENSIONS = re.compile(
     r"|parquet|gz|bz2|xz|zip|t[agbx]z|tar|jpe?g|png|webp|gif|tiff?|jp2|bmp))+$",
     re.I,
 )
-_KIND = r"(?:alto|page|pagexml|hocr|ocr|txt|text|plain|fulltext|volltext|xml|tei|pdf|images?|img|jpe?g|tiff?|png|media)"
+_KIND = (
+    r"(?:alto|page|pagexml|hocr|ocr|txt|text|plain|fulltext|volltext|xml|tei|pdf"
+    r"|images?|img|jpe?g|tiff?|png|media)"
+)
 _KIND_FOLDER = re.compile(rf"{_KIND}(?:[-_ ]?{_KIND})*\d?|ocr-d-.*|default|max|master", re.I)
 _KIND_ENDING = re.compile(rf"(?:[-_.]{_KIND})+$", re.I)
 _WEB = re.compile(r"https?://\S", re.I)
@@ -45,7 +48,7 @@ def volume_folder(folder: AnyPath) -> AnyPath:
 
 
 def page_key(path: PurePath) -> str:
-    """The same for a page's files in every format: `0017.xml`, `0017_alto.xml`, `OCR-D-OCR/OCR-D-OCR_0017.xml`."""
+    """The same for `0017.hocr`, `0017_alto.xml` and `OCR-D-OCR/OCR-D-OCR_0017.xml`."""
     name = stem(path.name)
     if path.parent.name.upper().startswith("OCR-D-"):
         name = name.removeprefix(path.parent.name + "_")

@@ -39,7 +39,7 @@ def read(source: Source, options: Options) -> Reading:
     # A library's cover sheet gives even a bare scan one page of text.
     is_scan = with_text <= 2 and len(scans) > 3 * with_text
     if scans:
-        cause = f"Pages {listing(scans)} of {len(leaves):,} are images with no text layer; run OCR if they have text."
+        cause = f"These pages are images with no text layer: {listing(scans)}; run OCR if they have text."
         yield source.problem(cause, fatal=is_scan)
     # The file's own dates say when it was scanned, so it stays undated.
     title = source.id if not title or _NO_TITLE.fullmatch(title) else title

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from natsort import natsort_keygen, ns
 
-from pipeline.readers import READERS
+from pipeline.readers import READERS, limits
 from pipeline.readers.discovery import find_files
 from pipeline.readers.mets import linked_files
 from pipeline.readers.names import page_key, stem, suffix, volume_folder
@@ -82,6 +82,10 @@ def _mets_sources(files: list[File], work: Work) -> list[Source]:
     return sources
 
 
+def _may_be_page(file: File) -> bool:
+    return file.format != "text" or file.path.stat().st_size <= limits.PAGE_CHARACTERS
+
+
 def _page_folders(files: list[File]) -> tuple[list[Source], list[File]]:
     """A source for each folder of page files, and the files that repeat one of its pages."""
     folders: dict[Path, list[File]] = defaultdict(list)
@@ -95,7 +99,7 @@ def _page_folders(files: list[File]) -> tuple[list[Source], list[File]]:
             if file.format != "image":
                 offers[page_key(file.path)].append(file)
         keys = [key for key, its in offers.items() if any(file.format in _LAYOUTS for file in its)]
-        numbered = [key for key in offers if _PAGE_NAME.fullmatch(key)]
+        numbered = [key for key, its in offers.items() if _PAGE_NAME.fullmatch(key) and _may_be_page(its[0])]
         if keys or (len(numbered) > 1 and len({re.sub(r"\d+$", "", key) for key in numbered}) == 1):
             keys = sorted({*keys, *numbered}, key=lambda key: (_natural(key), key))
         if not keys:
@@ -137,7 +141,8 @@ def _one_format_each(sources: list[Source]) -> tuple[list[Source], list[File]]:
     best: dict[Path, str] = {}
     for source in sorted(filter(holds_text, sources), key=lambda source: list(READERS).index(source.format)):
         best.setdefault(_place(source), source.format)
-    kept, others = [], []
+    kept = []
+    others: list[File] = []
     for source in sources:
         if holds_text(source) and best[_place(source)] != source.format and source.format != "pages":
             others += source.files

@@ -46,14 +46,20 @@ def _record(page: Page) -> Record:
 
 def records(source: Source, options: Options) -> Iterator[Record | Problem]:
     """Whatever goes wrong in a source becomes a problem; the pages before it stand."""
-    anything = False
+    pages = problems = with_text = 0
     try:
         items = READERS[source.format][0](source, options)
         for item in enrich(items, source, options) if source.manifest else items:
-            anything = True
-            yield item if isinstance(item, Problem) else _record(item)
-        if not anything:
+            if isinstance(item, Problem):
+                problems += 1
+                yield item
+            else:
+                pages, with_text = pages + 1, with_text + bool(item.text)
+                yield _record(item)
+        if not pages and not problems:
             raise NoText("The file holds no text; remove it or replace it.")
+        if not with_text and not problems:
+            yield source.problem("Every page is blank; check that OCR has been run.", fatal=False)
     except TopoiError as error:
         yield source.problem(str(error), fatal=source.files[0].named or not isinstance(error, NoText))
     except (*DAMAGE, OSError, RecursionError) as error:

@@ -39,7 +39,8 @@ def described_rows(
 
 
 def read(source: Source, options: Options) -> Reading:
-    faults, textless, odd_dates = 0, [], {}
+    faults, textless = 0, []
+    odd_dates: dict[str, str] = {}
     names: list[str] = []
     taken: Counter[str] = Counter()
     number = 0

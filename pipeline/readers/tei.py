@@ -19,8 +19,9 @@ _LEFT_OUT = {"fw", "del", "figDesc", "desc", "teiHeader", "index", "interp", "in
 _READINGS = ("orig", "abbr", "am", "corr", "lem", "add")
 _DIVISIONS = {"div", *(f"div{level}" for level in range(8))}
 _BLOCKS = _DIVISIONS | set(
-    "p ab head lg list item table row sp figure titlePart docTitle docImprint byline dateline salute signed "  # noqa: SIM905
-    "opener closer trailer epigraph argument castItem titlePage front body back text postscript u entry".split()
+    "p ab head lg list item table row sp figure titlePart docTitle docImprint byline "  # noqa: SIM905
+    "dateline salute signed opener closer trailer epigraph argument "
+    "castItem titlePage front body back text postscript u entry".split()
 )
 _SEPARATORS = dict.fromkeys(_BLOCKS, _PARAGRAPH) | dict.fromkeys(["l", "line", "speaker", "addrLine"], "\n")
 _SEPARATORS |= dict.fromkeys(["cell", "space", "label", "stage", "s"], " ")

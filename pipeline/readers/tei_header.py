@@ -20,7 +20,7 @@ def describe(volume_id: str, tei: Element) -> Volume:
     ]
     sources.sort(key=lambda source: bool(_FIRST.search(source.get("type", ""))))
     full = [statement for source in sources for statement in find_all(source, "titleStmt")]
-    described = [*full, *statements, *sources]
+    described = [*statements, *full, *sources]
 
     def printed(path: str) -> list[str]:
         return next(filter(None, (contents(source, f".//{path}") for source in sources)), [])
