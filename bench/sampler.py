@@ -144,15 +144,16 @@ def compare(job: Job, options: argparse.Namespace, documents: Path, work: Work) 
     mallet, folder, pages = Mallet(options.mallet), documents.parent, job.bags.counts.shape[0]
     outputs = {"output_state": folder / "state.gz", "inferencer_filename": folder / "inferencer"}
     *_, goal = mallet.train(job, documents, options.sweeps, **outputs)
+    theirs = Model.load(import_model("bench", folder / "state.gz", list(map(str, range(pages))), work))
+    rescored = log_likelihood(theirs.mixtures, theirs.topic_words.T.tocsr(), theirs.alpha, theirs.beta)
+    print(f"  MALLET's state imports; log-likelihood {rescored:.3f}, in its log {goal.log_likelihood:.3f}")
+    goal = replace(goal, log_likelihood=max(rescored, goal.log_likelihood))
     runs = {"tomotopy": peers.tomotopy(job), "topica": peers.topica(job, options.sweeps * 5 // 4)}
     results = {"MALLET": (goal, goal)} | {name: race(runs[name], goal) for name in options.peers}
     results["Topoi"] = race(topoi(job), goal)
     show("equal sweeps", {name: result[0] for name, result in results.items()})
     show("to MALLET's log-likelihood", {name: result[1] for name, result in results.items()})
 
-    theirs = Model.load(import_model("bench", folder / "state.gz", list(map(str, range(pages))), work))
-    rescored = log_likelihood(theirs.mixtures, theirs.topic_words.T.tocsr(), theirs.alpha, theirs.beta)
-    print(f"  MALLET's state imports, with a log-likelihood of {rescored:.3f} by Topoi's count")
     if "coherence" in options.also or "export" in options.also:
         equal = {"topics": job.topics, "iterations": options.sweeps, "seed": job.seed, "blocks": job.threads}
         settings = ModelSettings(**equal, alpha=ALPHA_SUM, beta=BETA, optimise_alpha=False)

@@ -38,7 +38,7 @@ def export_model(name: str, model: Model, page_ids: list[str], file_format: str,
         zipped = file_format == "mallet-state" or target.suffix == ".gz"
         with (partial(gzip.open, compresslevel=1) if zipped else open)(draft, "wb") as file:
             if file_format == "csv":
-                # The byte-order mark tells a spreadsheet that this is UTF-8; the apostrophe, that it is no formula.
+                # For spreadsheets: the byte-order mark says UTF-8, and an apostrophe disarms a formula.
                 file.write("\ufeff".encode())
                 ids = pc.replace_substring_regex(pa.array(page_ids), r"^([=+\-@\t\r'])", r"'\1")
                 csv.write_csv(_mixtures(name, model, ids), file)

@@ -14,8 +14,8 @@ from topoi.model_settings import TrainingSettings
 _SAMPLE_GAP = 10
 _OPTIMISE_EVERY = 20
 # With the topics fixed, a page settles within a few sweeps.
-INFER_SWEEPS = 48
-_INFER_SAMPLES = range(INFER_SWEEPS, 20, -3)
+INFER_SWEEPS = 24
+_INFER_SAMPLES = range(INFER_SWEEPS, 8, -2)
 # A topic whose alpha reached 0 could never win a word back.
 _LOWEST_ALPHA = 0.02
 

@@ -173,7 +173,7 @@ def resample(
             stay = (others + alpha[old]) * old_q * float32(placed)
             by_prior = float32(mass - np.float64(alpha[old]) * q[old])
             u = _uniform(bits, 0) * (lanes.last(sums) + (stay + by_prior)) - stay
-            if u < 0:
+            if u < 0 and placed:
                 continue
 
             slot = start + _pick_in_lane(partial, size, lanes.first_above(sums, u), _uniform(bits, 1))

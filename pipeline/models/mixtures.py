@@ -6,22 +6,28 @@ from scipy.sparse import csr_array, vstack
 from pipeline.models.algorithm import Mixtures
 
 # A topic is dropped from a page when it holds less than this many words and less than this share of them.
-CUT_WORDS, CUT_SHARE = 0.25, 0.02
+CUT_WORDS, CUT_SHARE = 0.15, 0.02
 
 
 def pruned(weights: csr_array, lengths: np.ndarray) -> csr_array:
     """n for every page: scaled to N, without the smallest values, and scaled to N again."""
     held = scaled(weights.sorted_indices(), lengths)
     cut = np.minimum(np.minimum(CUT_WORDS, CUT_SHARE * lengths), held.max(axis=1).toarray())
-    held.data[held.data < np.repeat(cut, np.diff(held.indptr))] = 0
-    held.eliminate_zeros()
-    return scaled(held, lengths).astype(np.float32)
+    return scaled(_without_small(held, cut), lengths).astype(np.float32)
 
 
 def sparse_topics(weights: np.ndarray, sizes: np.ndarray) -> csr_array:
-    """Topics by words in occurrences, less the words under a thousandth of their topic's heaviest."""
-    faint = weights < weights.max(axis=1, keepdims=True) / 1000
-    return scaled(csr_array(np.where(faint, 0, weights)), sizes).astype(np.float32)
+    """Topics by words in occurrences, less words under half an occurrence that are far from the top."""
+    held = scaled(csr_array(weights), sizes)
+    return scaled(_without_small(held, np.minimum(0.5, held.max(axis=1).toarray() / 1000)), sizes).astype(
+        np.float32
+    )
+
+
+def _without_small(matrix: csr_array, cuts: np.ndarray) -> csr_array:
+    matrix.data[matrix.data < np.repeat(cuts, np.diff(matrix.indptr))] = 0
+    matrix.eliminate_zeros()
+    return matrix
 
 
 def scaled(matrix: csr_array, sums: np.ndarray) -> csr_array:

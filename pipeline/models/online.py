@@ -45,12 +45,12 @@ def train(counts: csr_array, settings: TrainingSettings, advance: Advance) -> tu
     batches = max(math.ceil(pages / _LARGEST_BATCH), min(4, math.ceil(pages / _SMALLEST_BATCH)))
     passes = math.ceil(settings.iterations / _ITERATIONS_AN_UPDATE / batches)
     alpha = np.full(settings.topics, settings.alpha / settings.topics)
+    random = np.random.default_rng(settings.seed)
     # BLAS rounds differently on another number of threads.
     with threadpool_limits(1):
         lda = LdaModel(
-            _Stream(counts, np.random.default_rng(settings.seed), passes, advance),
-            settings.topics,
-            FakeDict(words),
+            num_topics=settings.topics,
+            id2word=FakeDict(words),
             chunksize=math.ceil(pages / batches),
             passes=passes,
             alpha=alpha,
@@ -60,6 +60,12 @@ def train(counts: csr_array, settings: TrainingSettings, advance: Advance) -> tu
             # With many topics, float32 collapses to zeros.
             dtype=np.float64,
         )
+        # From gensim's own start, nearly alike for all topics, many would die in the first batch.
+        hands = random.permutation(pages) % settings.topics
+        dealt = csr_array((np.ones(pages), (hands, np.arange(pages))), (settings.topics, pages)) @ counts
+        lda.state.sstats = dealt.toarray() + lda.state.sstats / 2
+        lda.sync_state()
+        lda.update(_Stream(counts, random, passes, advance))
     sizes = lda.state.sstats.sum(axis=1)
     topics = Topics(sparse_topics(lda.state.sstats, sizes * counts.sum() / sizes.sum()), alpha, settings.beta)
     return topics, infer(counts, topics, settings)

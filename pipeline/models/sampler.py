@@ -140,13 +140,11 @@ def _empty_page_lists(most_topics: np.ndarray) -> kernels.PageLists:
 def _empty_word_lists(most_topics: np.ndarray, order: np.ndarray) -> kernels.WordLists:
     start, room = np.empty(len(order), np.uint32), most_topics.sum()
     start[order] = np.cumsum(most_topics[order]) - most_topics[order]
-    return kernels.WordLists(
-        start, np.zeros_like(start), np.zeros(room, np.uint16), np.zeros(room, np.float32)
-    )
+    return kernels.WordLists(start, np.zeros_like(start), np.zeros(room, np.uint16), np.zeros(room))
 
 
 def _word_lists(topic_words: csr_array) -> kernels.WordLists:
     by_word = topic_words.tocsc()
     ends = by_word.indptr.astype(np.uint32)
-    topics, counts = by_word.indices.astype(np.uint16), by_word.data.astype(np.float32)
+    topics, counts = by_word.indices.astype(np.uint16), by_word.data.astype(np.float64)
     return kernels.WordLists(ends[:-1], np.diff(ends), topics, counts)

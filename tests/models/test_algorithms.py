@@ -49,7 +49,7 @@ def test_counts_are_on_the_scale_of_words(model):
     assert model.mixtures.sum(axis=1) == pytest.approx(model.lengths, rel=1e-5)
     assert model.topic_sizes.sum() == pytest.approx(BAGS.counts.sum(), rel=1e-4)
     assert model.topic_sizes == pytest.approx(model.mixtures.sum(axis=0), rel=0.1)
-    assert model.mixtures.data.min() >= 0.25
+    assert model.mixtures.data.min() >= 0.15
 
 
 def test_blank_pages_have_no_mixture_and_change_no_other(algorithm, tmp_path):

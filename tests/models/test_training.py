@@ -43,9 +43,9 @@ def test_a_model_without_words_to_train_on_is_refused(tmp_path):
 
 
 def test_the_cut_off_spares_short_pages_and_a_page_s_strongest_topic():
-    weights = csr_array(np.array([[9.0, 1, 0], [898, 100, 2]]))
+    weights = csr_array(np.array([[9.0, 1, 0], [899, 100, 1]]))
     assert pruned(weights, np.array([1, 100])).toarray() == pytest.approx(
-        np.array([[0.9, 0.1, 0], [89.8 / 0.998, 10 / 0.998, 0]])
+        np.array([[0.9, 0.1, 0], [89.9 / 0.999, 10 / 0.999, 0]])
     )
     assert pruned(csr_array(np.ones((1, 100))), np.array([1])).sum() == pytest.approx(1)
 
