@@ -78,7 +78,9 @@ def cell(value: Any) -> str:
 @lru_cache(maxsize=1 << 14)
 def _tidy(text: str) -> str:
     text = squeeze(text)
-    # Spreadsheets and data frames turn whole numbers into 1871.0.
+    # Spreadsheets and data frames turn whole numbers into 1871.0 or 1.871E+03.
+    if re.fullmatch(r"\d(?:\.\d+)?E\+0[0-4]", text) and float(text).is_integer():
+        return str(int(float(text)))
     return text[:-2] if text.endswith(".0") and text[:-2].isdecimal() else text
 
 

@@ -2,6 +2,7 @@
 
 import calendar
 import re
+import unicodedata
 from functools import cache, lru_cache
 
 from topoi.corpus import Date
@@ -26,7 +27,7 @@ def means_undated(text: str) -> bool:
 @lru_cache(maxsize=1 << 16)
 def parse_date(text: str) -> Date | None:
     """The date in `text`; None if there is none. Where day and month could be swapped, the year alone."""
-    written = re.sub(r"[‐‑‒–—−]", "-", text.strip()[:200])
+    written = re.sub(r"[‐‑‒–—−]", "-", unicodedata.normalize("NFKC", text.strip()[:200]))
     # A cataloguer's correction overrules the title page.
     written = re.split(r"\bi\. ?e\.|\bd\. ?i\.|\bvielmehr|\brecte", written)[-1]
     bare = re.sub(r"[\[\]]", "", written.lower()).strip(" '")

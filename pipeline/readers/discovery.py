@@ -80,7 +80,7 @@ class _Finder:
         if len(name.parts) > limits.FOLDER_DEPTH:
             raise TopoiError(f"Folders are nested over {limits.FOLDER_DEPTH} deep; move the files up.")
         entries = sorted(path.name for path in folder.iterdir())
-        own = ("builds", "cache", "solr") if "corpus.toml" in entries else ()
+        own = ("builds",) if "corpus.toml" in entries else ()
         for entry in entries:
             if entry not in own and not _CLUTTER.fullmatch(entry):
                 yield from self.visit(folder / entry, name / _printable(entry), False, depth)

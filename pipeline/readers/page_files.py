@@ -40,7 +40,7 @@ _SPREAD = 2
 
 def _labels(keys: list[str]) -> list[str]:
     """The numbers that end the files' names where those count the pages, and else their positions."""
-    parts = [re.fullmatch(r"(.*?)0*(\d{1,5})", key) for key in keys]
+    parts = [re.fullmatch(r"(.*\D|)0*(\d{1,4})", key) for key in keys]
     if len({part and part[1] for part in parts}) == 1 and parts[0]:
         return [part[2] for part in parts if part]
     return [str(position) for position in range(1, len(keys) + 1)]

@@ -27,7 +27,7 @@ _CONTROL = re.compile(r"[\x01-\x08\x0e-\x19]")
 
 
 def read(source: Source, options: Options) -> Reading:
-    rest = line_blocks(source.path)
+    rest = map(_trimmed, line_blocks(source.path))
     first = next(rest, "")
     if len(_CONTROL.findall(first, 0, 4000)) > 100:
         raise TopoiError("This is binary data, not text; give it its true file extension or remove it.")
@@ -42,6 +42,11 @@ def read(source: Source, options: Options) -> Reading:
     else:
         texts = chunks(map(join_hyphens, _whole_words(blocks)), options.chunk_words)
     yield from paged(volume, map(Leaf, texts), options)
+
+
+def _trimmed(block: str) -> str:
+    """Without spaces at the ends of lines."""
+    return "\n".join(line.rstrip(" \t") for line in block.split("\n")) if " \n" in block else block
 
 
 def _whole_words(blocks: Iterable[str]) -> Iterator[str]:
