@@ -46,9 +46,8 @@ def in_nominative(forms: Forms, names: dict[str, str]) -> dict[str, str]:
             pairs[group] = re.sub("e[mnrs]?$", "", adjective).capitalize(), lemma if singular else noun
     # The articles that a noun takes show its gender.
     nouns = forms.capital & forms.spelt_as({noun.casefold() for _, noun in pairs.values()})
-    die, das, dem = (
-        forms.count(nouns, forms.spelt_as(after), -1) for after in (["die"], ["das"], ["dem", "im"])
-    )
+    articles = (forms.spelt_as(some) for some in (["die"], ["das"], ["dem", "im"]))
+    die, das, dem = (forms.count(nouns, some, -1) + forms.count(nouns, some, -2) for some in articles)
     endings = np.select([die > das + dem, 10 * das > dem, dem > 0], ["e", "es", "er"], "")
     ending = {forms.spellings[form]: str(endings[form]) for form in np.flatnonzero(nouns).tolist()}
     return {

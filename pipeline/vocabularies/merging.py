@@ -1,5 +1,6 @@
 """Merging spellings and inflections into words, and counting them."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 
@@ -100,11 +101,20 @@ def _by_lemma(
 
 def _dictionary_lemma(forms: Forms, key: str, usual: dict[str, str], ordinary: set[str]) -> str | None:
     spelling = usual[key]
+    # The dictionary holds some plurals as words of their own: sales.
+    if (
+        forms.language == "en"
+        and key in ordinary
+        and len(key) > 4
+        and re.search("[^s]s$", key)
+        and key[:-1] in usual
+    ):
+        return usual[key[:-1]]
     # Most States are United, and yet states.
     if key in ordinary and (forms.lemma(key) or "").casefold() in usual:
         return usual[(forms.lemma(key) or "").casefold()]
     lemma = forms.lemma(spelling)
-    if not lemma or not words.WORD.fullmatch(lemma):
+    if not lemma or len(lemma) < 2 or not words.WORD.fullmatch(lemma):
         return None
     if lemma[0].isupper() != spelling[0].isupper():
         return spelling if forms.modern(lemma) == forms.modern(spelling) else None

@@ -45,6 +45,13 @@ def test_misread_words_count_as_what_was_printed(totals):
     assert totals(pages) == {"Landschaft": 21, "Stadt": 21}
 
 
+def test_in_noisy_text_any_letter_may_be_wrong_but_a_recurring_name_stays(totals):
+    pages = (
+        ["nach Australien und die Stadt"] * 90 + ["nach Austrasien nnd die Stadt"] * 3 + ["nach Aqstralien"]
+    )
+    assert totals(pages) == {"Australien": 91, "Austrasien": 3, "Stadt": 93}
+
+
 def test_clean_text_keeps_rare_words_that_resemble_frequent_ones(totals):
     assert totals(["das sagt Brönner"] * 20 + ["das sagt Bronner"]) == {"Brönner": 20, "Bronner": 1}
 
