@@ -97,7 +97,7 @@ def time_readers(data: Path, scratch: Path) -> None:
 
 
 def watch_memory(data: Path, scratch: Path) -> None:
-    """`topoi read` on ever more copies of one METS volume. It counts its own peak, in a process of its own."""
+    """`topoi read` on ever more copies of one METS volume, in a process that reports its own peak."""
     script = (
         "import atexit, re, sys; from app.cli import main\n"
         "atexit.register(lambda: print(re.search(r'VmHWM:\\s*(\\d+)', open('/proc/self/status').read())[1],"

@@ -52,11 +52,13 @@ class _Finder:
     work: Work
     # Real paths that were seen already, or are not to be read.
     passed: set[Path]
+    # The catalogue's file name. `init` copies one out of an archive, where the original stays.
+    catalogue: str
     problems: list[Problem] = field(default_factory=list)
 
     def visit(self, path: Path, name: PurePosixPath, named: bool, depth: int = 0) -> Iterator[File]:
         real = path.resolve() if named or path.is_symlink() else path
-        if real in self.passed:
+        if real in self.passed or (depth and path.name == self.catalogue):
             return
         self.passed.add(real)
         try:
@@ -125,7 +127,7 @@ def _not_sources(project: Project) -> set[Path]:
 
 def find_files(project: Project, work: Work) -> tuple[list[File], list[Problem]]:
     excluded = _not_sources(project) | {work.cache.resolve()}
-    finder = _Finder(work, set(excluded))
+    finder = _Finder(work, set(excluded), Path(project.settings.metadata or "").name)
     files: list[File] = []
     for setting in project.settings.sources:
         path = project.path(setting)

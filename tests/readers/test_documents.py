@@ -5,7 +5,8 @@ import pytest
 
 HEADER = """<teiHeader><fileDesc><titleStmt><title>Reise</title>
 <author><forename>Karl</forename><surname>Muster</surname></author></titleStmt>
-<publicationStmt><date>2015</date></publicationStmt><sourceDesc><bibl type="digitalSource"><date>2008</date></bibl>
+<publicationStmt><date>2015</date></publicationStmt>
+<sourceDesc><bibl type="digitalSource"><date>2008</date></bibl>
 <bibl><pubPlace>Berlin</pubPlace><date when="1837"/></bibl></sourceDesc></fileDesc></teiHeader>"""
 
 
@@ -90,7 +91,8 @@ def test_a_pdf_without_text_and_a_broken_one(shelf):
 def test_docx(shelf):
     body = (
         '<p><pPr><pStyle w:val="Heading1"/></pPr><r><t>Afrika</t></r></p>'
-        '<p><r><t>Kolo</t></r><del><r><t>x</t></r></del><r><t>nien</t><tab/><t>dort</t><footnoteReference w:id="2"/></r></p>'
+        "<p><r><t>Kolo</t></r><del><r><t>x</t></r></del>"
+        '<r><t>nien</t><tab/><t>dort</t><footnoteReference w:id="2"/></r></p>'
     )
     file, names = io.BytesIO(), 'xmlns="urn:w" xmlns:w="urn:w"'
     with zipfile.ZipFile(file, "w") as archive:

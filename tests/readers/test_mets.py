@@ -7,7 +7,8 @@ DESCRIPTION = """
 <name><namePart type="given">Karl</namePart><namePart type="family">Muster</namePart>
   <role><roleTerm>aut</roleTerm></role></name>
 <name><namePart>Stiftung</namePart><role><roleTerm>fnd</roleTerm></role></name>
-<originInfo eventType="digitization"><dateIssued>2009</dateIssued><publisher>Bibliothek</publisher></originInfo>
+<originInfo eventType="digitization"><dateIssued>2009</dateIssued>
+  <publisher>Bibliothek</publisher></originInfo>
 <originInfo><dateIssued>1871</dateIssued><publisher>Verlag</publisher><edition>2. Aufl.</edition>
   <place><placeTerm type="text">Leipzig</placeTerm></place></originInfo>
 <subject><topic>Geschichte</topic></subject><identifier type="purl">https://example.org/book</identifier>

@@ -61,7 +61,7 @@ def test_a_string_without_content(shelf, alto):
 
 
 def test_alto_with_prefixes_and_in_other_encodings(shelf, alto):
-    prefixed = '<a:alto xmlns:a="urn:a"><a:Page><a:TextLine><a:String a:CONTENT="Häfen"/></a:TextLine></a:Page></a:alto>'
+    prefixed = '<a:alto xmlns:a="urn:a"><a:TextLine><a:String a:CONTENT="Häfen"/></a:TextLine></a:alto>'
     declared = '<?xml version="1.0" encoding="{}"?>'.format
     files = {
         "1.xml": prefixed,

@@ -123,8 +123,10 @@ def test_millions_of_characters_without_a_space(shelf):
 
 def test_gutenberg_files_lose_their_licence(shelf):
     book = (
-        "The Project Gutenberg EBook\n\nTitle: A Long\n   Title\n\nAuthor: A. Writer\n\nRelease Date: May 1, 2008\n\n"
-        "*** START OF THIS PROJECT GUTENBERG EBOOK A LONG\nTITLE ***\n\nProduced by volunteers\n\nOnce upon a time.\n\n"
+        "The Project Gutenberg EBook\n\nTitle: A Long\n   Title\n\nAuthor: A. Writer\n\n"
+        "Release Date: May 1, 2008\n\n"
+        "*** START OF THIS PROJECT GUTENBERG EBOOK A LONG\nTITLE ***\n\n"
+        "Produced by volunteers\n\nOnce upon a time.\n\n"
         "End of Project Gutenberg's A Long Title\n\n*** END OF THIS PROJECT GUTENBERG EBOOK ***\nLicence"
     )
     (page,) = shelf.pages({"74-0.txt": book})

@@ -31,7 +31,8 @@ def parquet_file(rows):
 
 FORMS = {
     "clean.csv": CLEAN,
-    "semicolons.csv": 'id;Titel;Verfasser;Jahr;Fach;text\na;Größe;Müller, J.;1871;"Erdkunde; Geschichte";Eins, zwei',
+    "semicolons.csv": "id;Titel;Verfasser;Jahr;Fach;text\n"
+    'a;Größe;Müller, J.;1871;"Erdkunde; Geschichte";Eins, zwei',
     "title.csv": "Meine Quellen, Stand Mai\n\n" + CLEAN,
     "empty-rows.csv": "\n,,,,,\n" + CLEAN.replace("\na", "\n\n,,,,,\na") + ",,,,,\n",
     "header.csv": CLEAN.replace("id,Titel", " ID , TITEL ").replace("Fach", " FACH"),
