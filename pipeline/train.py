@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from pipeline.models import algorithm, quality
 from pipeline.models.algorithm import Mixtures, Topics
@@ -54,11 +54,8 @@ def keep_model(
     folder = work.cached("models", fingerprint(*_identity(bags, settings), *parts, previous_rows))
     if folder.exists():
         return folder
-    counts = bags.counts @ _column_map(bags, previous.bags)
-    counts.sort_indices()
+    counts, same = _carried_counts(bags, previous.bags, previous_rows)
     lengths = _lengths(name, counts)
-    known = np.flatnonzero(previous_rows >= 0)
-    same = known[(counts[known] != before[previous_rows[known]]).sum(axis=1) == 0]
 
     extras = dict(previous.extras)
     assignments = extras.pop("assignments", None)
@@ -108,6 +105,18 @@ def _training_rows(name: str, lengths: np.ndarray, mask: np.ndarray, settings: M
     if lengths[rows].sum() > MOST_IN_TRAINING:
         raise TopoiError(f"Model {name} would train on over {MOST_IN_TRAINING:,} words: set train_pages.")
     return rows
+
+
+def _carried_counts(new: Bags, old: Bags, old_rows: np.ndarray) -> tuple[csr_array, np.ndarray]:
+    """The new pages in the old columns, and the rows of those that have not changed."""
+    columns = _column_map(new, old)
+    counts, known = new.counts @ columns, np.flatnonzero(old_rows >= 0)
+    # A page has not changed just because the new corpus's frequency cuts took one of its words.
+    both = np.unique(columns.indices)
+    same = known[(counts[known][:, both] != old.counts[old_rows[known]][:, both]).sum(axis=1) == 0]
+    source = np.arange(len(old_rows))
+    source[same] = len(old_rows) + old_rows[same]
+    return vstack([counts, old.counts], "csr")[source].sorted_indices(), same
 
 
 def _column_map(new: Bags, old: Bags) -> csr_array:

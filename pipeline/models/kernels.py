@@ -46,7 +46,7 @@ class WordLists(NamedTuple):
     start: np.ndarray
     size: np.ndarray
     topic: np.ndarray
-    count: np.ndarray
+    held: np.ndarray
 
 
 @kernel
@@ -145,7 +145,7 @@ def resample(
         home, listed = words.start[word], words.start[word] + words.size[word]
         mass = blank_mass
         for at in range(home, listed):
-            held[words.topic[at]] = words.count[at]
+            held[words.topic[at]] = words.held[at]
             mass += refresh(words.topic[at])
 
         for token in range(first, end):
@@ -202,7 +202,7 @@ def resample(
             if at >= listed and held[topic] == 0:
                 continue
             if learn and held[topic] > 0:
-                words.topic[filled], words.count[filled] = topic, held[topic]
+                words.topic[filled], words.held[filled] = topic, held[topic]
                 filled += _1
             held[topic] = 0
             mass += refresh(topic)

@@ -42,6 +42,7 @@ class Sampler:
         self._map: Callable = threads.map if threads and self._blocks > 1 else map
         self._totals = np.zeros(_whole_lanes(topics + 1))
         self._pages = _empty_page_lists(np.minimum(self.lengths, topics))
+        self._tokens: kernels.Tokens
         frequency = np.bincount(counts.indices, counts.data, counts.shape[1]).astype(np.int64)
         order = self._sort_tokens(counts, frequency)
         if topic_words is None:

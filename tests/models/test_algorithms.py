@@ -91,6 +91,13 @@ def test_a_kept_model_holds_its_topics_and_its_unchanged_pages(model, algorithm,
     assert error_of_mixtures(after, bags_of(counts), slice(30)) < 0.06
 
 
+def test_a_word_that_left_the_vocabulary_changes_no_kept_page(model, algorithm, tmp_path):
+    after = kept(
+        model, algorithm, Bags(BAGS.words[1:], BAGS.counts[:, 1:], {}), np.arange(200), Work(tmp_path)
+    )
+    assert same(after.mixtures, model.mixtures) and same(after.bags.counts, BAGS.counts)
+
+
 def test_inference_does_not_depend_on_the_pieces(model, algorithm, tmp_path, monkeypatch):
     bags, rows = planted(lengths=[3, 40, 200] * 10, seed=6), np.full(30, -1)
     whole = kept(model, algorithm, bags, rows, Work(tmp_path / "whole"))
