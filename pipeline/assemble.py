@@ -11,37 +11,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pipeline.annotate import Tokens
-from pipeline.dictionary import dictionary
 from pipeline.shards import Corpus
-from topoi import words
-from topoi.arrays import save_table
+from pipeline.wordlist import WordList
+from topoi.arrays import save_matrix, save_table
 from topoi.bags import Bags
 from topoi.bundle import Bundle, LeftOut, Manifest, TextPart
 from topoi.files import fingerprint, replacing
 from topoi.settings import Settings
-
-
-def vocabulary_table(tokens: Tokens, language: str) -> pa.Table:
-    """Every key of the corpus in alphabetical order, with its usual spelling and its counts."""
-    keys = pc.unique(tokens.keys).drop_null().sort()
-    columns = pc.index_in(tokens.keys, keys).fill_null(-1).to_numpy()
-    counts = tokens.bags(columns, len(keys))
-    commonest_first = np.argsort(-tokens.counts, kind="stable")
-    found, first = np.unique(columns[commonest_first], return_index=True)
-    modern = [words.modern(key, language) for key in keys.to_pylist()]
-    known = dictionary(language)
-    return pa.table(
-        {
-            "key": keys,
-            "spelling": tokens.forms.take(commonest_first[first[found >= 0]]),
-            "modern": pa.array(modern, pa.string()),
-            "stem": pa.array([words.stem(word, language) for word in modern], pa.string()),
-            "count": counts.sum(axis=0),
-            "pages": np.bincount(counts.indices, minlength=len(keys)),
-            "is_word": pc.or_(pc.is_in(keys, known), pc.is_in(pa.array(modern, pa.string()), known)),
-        }
-    )
 
 
 def cells(pages: pa.Table) -> np.ndarray:
@@ -58,7 +34,7 @@ def assemble(
     settings: Settings,
     corpus: Corpus,
     pages: pa.Table,
-    vocabulary: pa.Table,
+    vocabulary: WordList,
     names: Bags | None,
     models: dict[str, Path],
 ) -> Bundle:
@@ -93,7 +69,8 @@ def assemble(
         if names:
             names.save(draft / "names")
         save_table(draft / "pages.arrow", pages.append_column("cell", pa.array(cells(pages))))
-        save_table(draft / "vocabulary.arrow", vocabulary)
+        save_table(draft / "vocabulary.arrow", vocabulary.keys)
+        save_matrix(draft / "page_stems", vocabulary.page_stems)
         (draft / "manifest.json").write_text(manifest.model_dump_json(indent=2), encoding="utf-8")
     return Bundle(builds / manifest.id)
 

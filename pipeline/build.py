@@ -8,12 +8,13 @@ from pathlib import Path
 
 import pyarrow.compute as pc
 
-from pipeline.assemble import assemble, vocabulary_table
+from pipeline.assemble import assemble
 from pipeline.index import index
 from pipeline.models.mallet import import_model
 from pipeline.prepare import Prepared, prepare
 from pipeline.prune import prune
 from pipeline.train import keep_model, train_model
+from pipeline.wordlist import word_list
 from pipeline.work import Work
 from topoi.builds import current_bundle, publish, published
 from topoi.bundle import Bundle
@@ -86,7 +87,7 @@ def _make_bundle(prepared: Prepared, previous: Bundle | None, report: Report) ->
     project, size = prepared.project, len(prepared.corpus.pages)
     with report.stage("annotate", size) as stage:
         pages = prepared.pages()
-        vocabulary = vocabulary_table(prepared.tokens, project.settings.language)
+        vocabulary = word_list(prepared.tokens, project.settings.language)
         stage.tokens = int(prepared.lengths.sum())
     folders, settings = {}, {}
     for name, wanted in project.settings.models.items():

@@ -16,7 +16,7 @@ from topoi.arrays import load_matrix
 from topoi.bundle import Bundle
 from topoi.errors import TopoiError
 from topoi.solr.client import Solr
-from topoi.solr.fields import LONGEST_VALUE, facet_field, size_field
+from topoi.solr.fields import LONGEST_VALUE, WEIGHT_SCALE, facet_field, size_field
 from topoi.solr.indexes import create_index, index_name, indexed_pages
 
 _BATCH = 2000
@@ -56,22 +56,24 @@ def _documents(bundle: Bundle, first: int, shard: Shard, keys: pa.Array) -> list
     }
     columns |= {
         "row": rows,
+        # A fixed shuffle (Knuth's multiplicative hash), for samples that are the same on any Solr.
+        "draw": rows * 2654435761 % 2**32,
         "reprint": (pages["original"].to_numpy() != rows).astype(np.int8),
         "day": pc.add(pc.multiply(pages["year"], 10_000), month * 100 + day),
         "text": shard.texts(),
         "words": keys,
     }
-    payloads, strongest = [], []
+    weights, strongest = [], []
     for name in bundle.settings.models:
         model = bundle.folder / "models" / name
         mixtures = load_matrix(model / "mixtures")[first : first + shard.pages]
         columns[size_field(name)] = load_matrix(model / "counts")[first : first + shard.pages].sum(axis=1)
-        payloads.append(_payloads(name, mixtures))
+        weights.append(_weights(name, mixtures))
         stored = np.diff(mixtures.indptr) > 0
         strongest.append(
             [f"{name}:{t}" if has else None for t, has in zip(mixtures.argmax(axis=1), stored, strict=True)]
         )
-    columns["mixtures"] = pc.binary_join_element_wise(*payloads, " ")
+    columns["mixtures"] = pc.binary_join_element_wise(*weights, " ")
     fields = {name: facet_field(name) for name in bundle.manifest.fields}
     described = zip(pa.table(columns).to_pylist(), pages["metadata"].to_pylist(), *strongest, strict=True)
     return [
@@ -82,7 +84,8 @@ def _documents(bundle: Bundle, first: int, shard: Shard, keys: pa.Array) -> list
     ]
 
 
-def _payloads(name: str, mixtures: csr_array) -> pa.Array:
-    topics, held = (pa.array(values).cast(pa.string()) for values in (mixtures.indices, mixtures.data))
+def _weights(name: str, mixtures: csr_array) -> pa.Array:
+    scaled = np.maximum(1, np.rint(mixtures.data.astype(float) * WEIGHT_SCALE)).astype(np.int64)
+    topics, held = (pa.array(values).cast(pa.string()) for values in (mixtures.indices, scaled))
     terms = pc.binary_join_element_wise(f"{name}:", topics, "|", held, "")
     return pc.binary_join(pa.ListArray.from_arrays(mixtures.indptr.astype(np.int32), terms), " ")

@@ -10,10 +10,9 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from simplemma.strategies.dictionaries import DefaultDictionaryFactory
-from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
 from pipeline.annotate import Tokens
+from pipeline.dictionary import dictionary
 from pipeline.work import Work
 from topoi import words
 
@@ -58,9 +57,8 @@ def _page_sums(tokens: Tokens, by_form: np.ndarray) -> np.ndarray:
 
 def _lexicon(keys: pa.Array, counts: np.ndarray, language: str) -> pa.Array | None:
     """The language's dictionary; failing that, the words that recur in the corpus, if they are enough."""
-    if language in SUPPORTED_LANGUAGES:
-        entries = DefaultDictionaryFactory().get_dictionary(language)
-        return pa.array(words.key("\n".join(entries)).split("\n"))
+    if len(known := dictionary(language)):
+        return known
     recurs = counts >= _OWN_COUNT
     if recurs.sum() < _OWN_WORDS or counts[recurs].sum() < counts.sum() / 2:
         return None

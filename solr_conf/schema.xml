@@ -22,16 +22,19 @@
     <similarity class="solr.RawTFSimilarityFactory"/>
   </fieldType>
 
-  <!-- "nouns:17|12.4": the term finds the pages with a topic, the payload is the topic's n. -->
-  <fieldType name="payloads" class="solr.TextField" stored="false" omitNorms="true">
+  <!-- "nouns:17|124000": the term finds the pages with a topic, and its frequency is the topic's n times 10,000.
+       Unlike a payload, a frequency is read without decoding positions. -->
+  <fieldType name="weights" class="solr.TextField" stored="false" omitNorms="true" omitPositions="true">
     <analyzer>
       <tokenizer name="whitespace"/>
-      <filter name="delimitedPayload" encoder="float"/>
+      <filter name="delimitedTermFrequency"/>
     </analyzer>
+    <similarity class="solr.RawTFSimilarityFactory"/>
   </fieldType>
 
   <field name="id" type="string" required="true"/>
   <field name="row" type="int"/>
+  <field name="draw" type="long" indexed="false"/>
   <field name="cell" type="int" indexed="false"/>
   <field name="volume" type="string"/>
   <field name="chapter" type="string"/>
@@ -44,7 +47,7 @@
   <field name="length" type="int" indexed="false"/>
   <field name="text" type="string" indexed="false" docValues="false" stored="true"/>
   <field name="words" type="keys"/>
-  <field name="mixtures" type="payloads"/>
+  <field name="mixtures" type="weights"/>
   <field name="strongest" type="string" multiValued="true" docValues="false"/>
   <dynamicField name="size_*" type="int"/>
   <dynamicField name="facet_*" type="string" multiValued="true"/>

@@ -2,7 +2,8 @@
 
 manifest.json      format version, settings, fingerprints
 pages.arrow        one row a page: `topoi.corpus.PAGES`, and length, ocr, original, work, cell
-vocabulary.arrow   one row a key: key, spelling, modern, stem, count, pages, is_word
+vocabulary.arrow   one row a key: key, spelling, modern, stem, stem_number, count, pages, is_word
+page_stems/        pages by stem numbers: 1 where a page has a stem that could be a related word
 text/N.parquet     the pages' text, in order
 names/             every name found (Bags)
 models/NAME/       a Model
@@ -16,8 +17,9 @@ import numpy as np
 import orjson
 import pyarrow as pa
 from pydantic import BaseModel
+from scipy.sparse import csr_array
 
-from topoi.arrays import load_table
+from topoi.arrays import load_matrix, load_table
 from topoi.bags import Bags
 from topoi.errors import TopoiError
 from topoi.model import Model
@@ -80,6 +82,10 @@ class Bundle:
     @cached_property
     def vocabulary(self) -> pa.Table:
         return load_table(self.folder / "vocabulary.arrow")
+
+    @cached_property
+    def page_stems(self) -> csr_array:
+        return load_matrix(self.folder / "page_stems")
 
     @cached_property
     def names(self) -> Bags | None:

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from app.cli import building, corpus
+from app.cli import building, corpus, evaluating, findings, models, operating, serving, users
 from topoi.errors import TopoiError
 
 cli = typer.Typer(
@@ -19,8 +19,14 @@ for command in (
     corpus.read,
     corpus.check,
     building.build,
+    serving.serve,
+    serving.demo,
+    models.tune,
+    models.export,
 ):
     cli.command()(command)
+for module in (evaluating, findings, operating, users):
+    cli.add_typer(module.commands)
 
 
 def main() -> None:

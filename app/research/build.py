@@ -36,7 +36,7 @@ class Build:
         self.bundle = bundle
         self.id = bundle.id
         self.settings = bundle.settings
-        self.vocabulary = Vocabulary(bundle.vocabulary, bundle.settings.language)
+        self.vocabulary = Vocabulary(bundle)
         self.models = {name: Topics(model) for name, model in bundle.models.items()}
         self._builds = builds
 
@@ -102,9 +102,14 @@ class Build:
     def warm(self) -> None:
         """Fill the lazy tables, so that no reader waits for them."""
         for topics in self.models.values():
-            for table in ("forms", "word_totals", "by_topic", "_typical_length"):
+            for table in ("forms", "word_totals", "by_topic"):
                 getattr(topics, table)
-        for owner, table in ((self.vocabulary, "by_length"), (self, "cells"), (self.bundle, "names")):
+        for owner, table in (
+            (self.vocabulary, "by_length"),
+            (self.vocabulary, "stem_pages"),
+            (self, "cells"),
+            (self.bundle, "names"),
+        ):
             getattr(owner, table)
 
 

@@ -1,19 +1,22 @@
 """Carry topic ids from the build that they were chosen in to the one that is served."""
 
 import math
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 
 from app.i18n import _
 from app.research.build import Build
 from app.research.query import GROUPS, Query
-from app.research.topics import TopicId
+from app.research.topics import TOPIC_ID
 from topoi.errors import NotFound
 from topoi.outlines import Outlines, load_outlines, outline
 
 # The cosine of two topics' top words from which one may stand for the other.
 CLOSE = 0.7
 _SAME = 0.99999
+_IN_CONCEPT = re.compile(rf"((?:^|[,;])[-−\s]*)({TOPIC_ID})(?=\s*(?:[,;]|$))")
+_IN_FILTER = re.compile(rf'((?:^|")[-+\s]*(?i:strongest)\s*:\s*)({TOPIC_ID})')
 
 
 @dataclass(frozen=True)
@@ -83,18 +86,14 @@ def carry(build: Build, query: Query) -> tuple[Query, list[str]]:
     """The question in this build's topic ids, naming this build if it has any."""
     notices: list[str | None] = []
 
-    def moved(text: str, prefix: str) -> str:
-        head, found, rest = text.strip().partition(prefix) if prefix else ("", "", text.strip())
-        topic = rest.lstrip("-− ")
-        if found != prefix or head.strip("+-") or not TopicId.parse(topic):
-            return text
-        carried, notice = carry_topic(build, query.build, topic)
+    def moved(match: re.Match[str]) -> str:
+        carried, notice = carry_topic(build, query.build, match[2])
         notices.append(notice)
-        return text.replace(topic, carried)
+        return match[1] + carried
 
     changes = {
-        name: [moved(each, "strongest:") for each in getattr(query, name)] for name in ("filter", *GROUPS)
+        name: [_IN_FILTER.sub(moved, each) for each in getattr(query, name)] for name in ("filter", *GROUPS)
     }
-    changes["concept"] = [",".join(moved(part, "") for part in text.split(",")) for text in query.concept]
+    changes["concept"] = [_IN_CONCEPT.sub(moved, text) for text in query.concept]
     carried = query.model_copy(update={**changes, "build": build.id if notices else ""})
     return carried, [notice for notice in dict.fromkeys(notices) if notice]

@@ -51,6 +51,12 @@ class Cells:
         titles = self._first["title"].take(first_cells).to_pylist()
         return [title or volume for title, volume in zip(titles, self.volume_ids, strict=True)]
 
+    @cached_property
+    def span(self) -> tuple[int, int] | None:
+        """The first and the last year."""
+        years = self.year[~np.isnan(self.year)]
+        return (int(years.min()), int(years.max())) if len(years) else None
+
     def title(self, volume: str) -> str:
         return self.volume_titles[self.volume_numbers[volume]] if volume in self.volume_numbers else volume
 

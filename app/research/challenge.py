@@ -12,7 +12,7 @@ from app.research.query import Query
 from app.research.selection import Selection
 from app.research.table import Table
 
-POOR_OCR = 0.7
+POOR_OCR = 0.9
 Verdict = Literal["holds", "fails", "untestable"]
 
 
@@ -30,6 +30,7 @@ class Challenge:
     build: str
     notices: list[str]
     sentence: str
+    link: str
     original: Estimate
     trials: list[Trial]
 
@@ -79,7 +80,9 @@ def challenge(selection: Selection) -> Challenge:
             "untestable" if None in conclusions else "holds" if len(set(conclusions)) == 1 else "fails"
         )
         trials.append(Trial(name, variant.link("compare"), difference, verdict))
-    return Challenge(selection.build.id, selection.notices, _sentence(trials), original, trials)
+    return Challenge(
+        selection.build.id, selection.notices, _sentence(trials), query.link("compare"), original, trials
+    )
 
 
 def _sentence(trials: list[Trial]) -> str:

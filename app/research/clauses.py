@@ -1,11 +1,13 @@
-"""Solr's query syntax. Values always travel as parameters of their own, never inside a query."""
+"""Solr's query syntax. Her text only ever travels in parameters of its own, never inside a query."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
 import orjson
 
 from app.research.keywords import MAX_FORMS, Join, Keywords, Not, Term
+from topoi.solr.fields import WEIGHT_SCALE
 
 EVERYTHING = "*:*"
 NOTHING = "{!lucene}-*:*"
@@ -70,19 +72,36 @@ class Clauses:
             return self.among("words", keywords.slots[0])
         return f"{{!field f=words v={self.ref(' '.join('|'.join(slot) for slot in keywords.slots))}}}"
 
+    def _score(self, query: str) -> str:
+        # Without a default, any formula around it would have no value on pages that the query misses.
+        return f"def(query({self.ref(query)}),0)"
+
     def occurrences(self, term: Term) -> str:
         """A function: how often a page has the term. A wildcard with very many forms counts once."""
-        return f"query({self.ref(self.keywords(term))})"
+        return self._score(self.keywords(term))
 
     def topics(self, topics: Iterable[str]) -> str:
         """The pages that store any of these topics."""
         return self.any_of(self.equal("mixtures", topic) for topic in topics)
 
-    def held(self, topic: str) -> str:
-        """A function: the topic's n on a page. Topic ids are checked against the build before they get here."""
-        return f"payload(mixtures,'{topic}',0,first)"
+    def weighted_words(self, weights: dict[tuple[str, ...], float]) -> str:
+        """A function: the sum of the weights of the words that a page has, each in any of its keys."""
+        listed = (
+            f"({' '.join(f'words:{_escaped(key)}' for key in keys)})^={weight:.6f}"
+            for keys, weight in weights.items()
+        )
+        return self._score(" ".join(listed))
+
+    def held(self, weights: dict[str, float]) -> str:
+        """A function: the weighted sum of the topics' n on a page."""
+        listed = (f"mixtures:{_escaped(topic)}^{weight:.6f}" for topic, weight in weights.items())
+        return f"div({self._score(' '.join(listed))},{WEIGHT_SCALE})"
+
+
+def _escaped(term: str) -> str:
+    return re.sub(r"\W", r"\\\g<0>", term)
 
 
 def total(functions: Iterable[str]) -> str:
-    parts = list(functions) or ["0"]
+    parts = list(functions) or ["0.0"]
     return parts[0] if len(parts) == 1 else f"sum({','.join(parts)})"

@@ -17,7 +17,7 @@ from topoi.filters import Filter
 @dataclass(frozen=True)
 class GroupResult:
     name: str
-    link: str | None
+    link: str
     works: int
     volumes: int
     pages: int
@@ -154,20 +154,16 @@ def _result(
 def _overlap(a: Group, b: Group) -> int:
     if a.cells is not None and b.cells is not None:
         return int(tally.pages(a.selection)[a.cells & b.cells].sum())
-    if b.conditions is None:
-        return 0
     return int(tally.pages(a.selection.but(a.selection.query.within(b.conditions))).sum())
 
 
 def _unknown(selection: Selection, found: list[Group]) -> list[Unknown]:
     """For each field that defines a group, the pages of the scope that have no value in it."""
-    fields = dict.fromkeys(Filter.parse(text).field for group in found for text in group.conditions or [])
+    fields = dict.fromkeys(Filter.parse(text).field for group in found for text in group.conditions)
     counted = []
     for field in fields:
         if field in ("year", "decade", *selection.build.bundle.manifest.fields):
-            lacking = selection.query.within([f"{field}:"]).but(
-                concept=[], q=selection.query.q if selection.concepts else ""
-            )
+            lacking = selection.scope_query().within([f"{field}:"])
             values = selection.build.cells.values("decade" if field == "year" else field)
             pages = int(tally.pages(selection)[[not own for own in values]].sum())
             counted.append(Unknown(field, pages, lacking.link("search")))

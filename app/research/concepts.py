@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 from app.i18n import _
 from app.research import keywords
-from app.research.associations import topic_weights
+from app.research.associations import Related, home_model, related_words, topic_weights
 from app.research.build import Build
 from app.research.forms import Form, forms
 from app.research.keywords import Term
-from app.research.query import Query
+from app.research.query import Query, Rank
 from app.research.suggest import preselected
 from app.research.topics import TopicId
 from topoi import words
@@ -75,6 +75,10 @@ class Concept:
     # The topics that she named, or else the best of each model. Charts show these.
     leading: list[TopicId]
     excluded_words: list[Term]
+    home: str | None
+    # All related words, and the weights of those that are on, by their keys.
+    offered: list[Related]
+    related: dict[tuple[str, ...], float]
 
     @property
     def name(self) -> str:
@@ -102,10 +106,9 @@ class Concept:
         return replace(wording, topics=named, excluded_topics=excluded)
 
 
-def resolve(build: Build, query: Query, text: str) -> Concept:
-    wording = Wording.parse(text)
-    named = [*(wording.topics or ()), *wording.excluded_topics]
-    if len(wording.seeds) + len(wording.excluded_words) > MAX_SEEDS or len(named) > MAX_TOPICS:
+def check_size(wording: Wording) -> None:
+    named = len(wording.topics or ()) + len(wording.excluded_topics)
+    if len(wording.seeds) + len(wording.excluded_words) > MAX_SEEDS or named > MAX_TOPICS:
         raise TopoiError(
             _(
                 "A concept can have %(seeds)s words and %(topics)s topics; leave some out.",
@@ -113,26 +116,45 @@ def resolve(build: Build, query: Query, text: str) -> Concept:
                 topics=MAX_TOPICS,
             )
         )
-    for topic in named:
+    keywords.check_size(wording.typed)
+
+
+def resolve(build: Build, query: Query, text: str) -> Concept:
+    wording = Wording.parse(text)
+    check_size(wording)
+    for topic in (*(wording.topics or ()), *wording.excluded_topics):
         build.topic(str(topic))
     off = {words.key(form) for form in query.off}
     seeds = [_seed(build, seed, off) for seed in wording.seeds]
-    excluded = list(wording.excluded_topics)
-    if query.rank == "blend":
-        topics = topic_weights(build, list(wording.seeds), wording.topics, excluded)
-    elif query.rank == "paper":
-        chosen = (
-            preselected(build, list(wording.seeds), excluded) if wording.topics is None else wording.topics
-        )
-        topics = dict.fromkeys(chosen, 1.0)
-    else:
-        topics = {}
-    best_of_each = {topic.model: topic for topic in reversed(topics)}
-    leading = [topic for topic in topics if topic in best_of_each.values()]
     excluded_words = [_seed(build, word, set()).plain for word in wording.excluded_words]
-    return Concept(
-        wording, seeds, topics, leading if wording.topics is None else list(wording.topics), excluded_words
+    topics = _topics(build, wording, query.rank)
+    best_of_each = {topic.model: topic for topic in reversed(topics)}
+    leading = (
+        [topic for topic in topics if topic in best_of_each.values()]
+        if wording.topics is None
+        else list(wording.topics)
     )
+    home, offered = home_model(build, wording.seeds), []
+    if query.rank == "blend" and (found := tuple(seed.wide for seed in seeds if seed.wide.pages)):
+        offered = related_words(build, found, home, tuple(excluded_words), wording.excluded_topics)
+    related = {
+        tuple(form.key for form in each.forms): each.weight
+        for each in offered
+        if each.forms[0].key not in off
+    }
+    return Concept(wording, seeds, topics, leading, excluded_words, home, offered, related)
+
+
+def _topics(build: Build, wording: Wording, rank: Rank) -> dict[TopicId, float]:
+    excluded = list(wording.excluded_topics)
+    if rank == "blend":
+        return topic_weights(build, wording.seeds, wording.topics, excluded)
+    if rank == "paper":
+        return dict.fromkeys(
+            preselected(build, list(wording.seeds), excluded) if wording.topics is None else wording.topics,
+            1.0,
+        )
+    return {}
 
 
 def _seed(build: Build, text: str, off: set[str]) -> Seed:

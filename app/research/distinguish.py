@@ -79,15 +79,13 @@ def _by_cell(selection: Selection) -> csr_array:
 
 def _sums(group: Group) -> Sums:
     build = group.selection.build
-    values = _by_cell(group.selection) - (_by_cell(group.without) if group.without else 0)
+    values = _by_cell(group.selection)
     kept = np.flatnonzero(
         values[:, -len(build.models) :].sum(axis=1) * (1 if group.cells is None else group.cells)
     )
     works, work = np.unique(build.cells.work[kept], return_inverse=True)
     dense = (_adding(work, len(works)) @ values[kept]).toarray()
     total, modelled = np.hsplit(dense, [-len(build.models)])
-    # Subtracting one group from another leaves rounding dust, which is no occurrence.
-    total[total < 1e-9] = 0
     pages = np.repeat(modelled, [topics.model.topics for topics in build.models.values()], axis=1)
     return Sums(works, pages, total, total)
 

@@ -2,14 +2,17 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
+import orjson
 
 from app.i18n import _
 from app.research import tally
-from app.research.query import GROUPS, Measure
+from app.research.build import Build
 from app.research.estimates import Sums
-from app.research.selection import Selection
+from app.research.query import GROUPS, Measure
+from app.research.selection import OUTSIDE, Selection, outside
 from topoi.errors import TopoiError
 from topoi.filters import Filter, alternatives
 
@@ -19,16 +22,13 @@ MAX_SPLIT = 30
 @dataclass(frozen=True)
 class Group:
     name: str
-    # As filters; None for "all other pages", which filters cannot always express.
-    conditions: list[str] | None
-    # The group is `selection`, within `cells` if given, less the pages of `without` if given.
+    # The filters that define it.
+    conditions: list[str]
+    # Its pages are those of `selection`, within `cells` if one request serves many groups.
     selection: Selection
     cells: np.ndarray | None = None
-    without: Selection | None = None
 
-    def link(self, view: str, *conditions: str) -> str | None:
-        if self.conditions is None:
-            return None
+    def link(self, view: str, *conditions: str) -> str:
         query = self.selection.query if self.cells is None else self.selection.query.within(self.conditions)
         return query.within(list(conditions)).but(split="", **{name: [] for name in GROUPS}).link(view)
 
@@ -46,8 +46,6 @@ class Tallies:
 
     def of(self, group: Group, measure: Measure) -> Sums:
         sums = self.whole(group.selection, measure)
-        if group.without:
-            sums = less(sums, self.whole(group.without, measure))
         if group.cells is not None:
             sums = Sums(
                 sums.work, sums.pages * group.cells, sums.total * group.cells, sums.matches * group.cells
@@ -83,10 +81,7 @@ def groups(selection: Selection) -> list[Group]:
 
 
 def _rest(selection: Selection, group: Group) -> Group:
-    conditions = [Filter.parse(text) for text in group.conditions or []]
-    if len(alternatives(conditions)) > 1:
-        return Group(_("all other pages"), None, selection, without=group.selection)
-    opposite = [str(Filter(each.field, each.value, not each.excludes)) for each in conditions]
+    opposite = [f"{OUTSIDE}:{orjson.dumps(group.conditions).decode()}"]
     return Group(_("all other pages"), opposite, selection.but(selection.query.within(opposite)))
 
 
@@ -120,6 +115,8 @@ def _phrase(selection: Selection, condition: Filter) -> str:
     field, value = condition.field, condition.value
     if not value:
         phrase = _("undated") if field in ("year", "decade") else _("%(field)s unknown", field=field)
+    elif field == OUTSIDE:
+        phrase = _("not %(phrase)s", phrase=f"({describe(selection, outside(condition))})")
     elif field in selection.build.bundle.manifest.fields:
         phrase = value
     else:
@@ -134,3 +131,15 @@ def _phrase(selection: Selection, condition: Filter) -> str:
             "copies": _("copies of page %(page)s", page=value),
         }.get(field, value)
     return _("not %(phrase)s", phrase=phrase) if condition.excludes else phrase
+
+
+@lru_cache(3)
+def choices(build: Build) -> dict[str, list[str]]:
+    """The facets, each with its commonest values, for forms that define a group."""
+    found = {
+        name.lower(): Counter(v for own in build.cells.values(name.lower()) for v in own)
+        for name in build.settings.facets
+    }
+    return {
+        name: sorted(value for value, _cells in counts.most_common(200)) for name, counts in found.items()
+    }

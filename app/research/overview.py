@@ -27,7 +27,7 @@ class FieldSummary:
     # Pages that have a value, the number of distinct values, and the commonest with their pages.
     pages: int
     distinct: int
-    values: dict[str, int]
+    commonest: dict[str, int]
 
 
 @dataclass(frozen=True)

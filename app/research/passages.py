@@ -20,7 +20,7 @@ _key = lru_cache(200_000)(words.key)
 @dataclass(frozen=True, slots=True)
 class Segment:
     text: str
-    # "seed" for her own words, a model's name for the words of its topics, or None.
+    # "seed" for her own words, "related", a model's name for the words of its topics, or None.
     mark: str | None = None
 
 
@@ -54,16 +54,16 @@ class Marker:
         for position, concept in enumerate(selection.sought):
             blended = selection.query.rank == "blend"
             marker.add_terms((seed.wide if blended else seed.plain for seed in concept.seeds), position)
-            heaviest = max(concept.topics.values(), default=1)
+            strongest = max(concept.related.values(), default=1)
+            for keys, weight in concept.related.items() if topics else ():
+                marker.add_terms([Term("", (keys,), 0)], position, "related", 0.6 * weight / strongest)
             for topic in concept.leading if topics else ():
-                marker.add_topic(
-                    selection.build, topic, position, concept.topics.get(topic, heaviest) / heaviest
-                )
+                marker.add_topic(selection.build, topic, position, concept.topics.get(topic, 1))
         return marker
 
-    def add_terms(self, terms: Iterable[Term], concept: int) -> None:
+    def add_terms(self, terms: Iterable[Term], concept: int, mark: str = "seed", weight: float = 1) -> None:
         for term in terms:
-            pattern = Pattern(tuple(map(frozenset, term.slots[1:])), "seed", concept, 1.0)
+            pattern = Pattern(tuple(map(frozenset, term.slots[1:])), mark, concept, weight)
             for key in term.slots[0]:
                 self._patterns.setdefault(key, []).append(pattern)
 

@@ -6,7 +6,9 @@ from typing import Any
 import numpy as np
 
 from app.research import evidence, ranking
+from app.research.build import Build
 from app.research.clauses import Clauses
+from app.research.concepts import Seed
 from app.research.facets import FacetValue, facet_requests, read_facets
 from app.research.passages import Marker, Segment
 from app.research.ranking import Ranked
@@ -49,6 +51,7 @@ class Reading:
     topics: list[WeightedTopic]
     # The keys that count as its seeds.
     forms: list[str]
+    related: list[str]
     # Seeds that occur nowhere in the corpus.
     unknown: list[str]
 
@@ -131,10 +134,23 @@ def readings(selection: Selection) -> list[Reading]:
                 for slot in (seed.wide if blended else seed.plain).slots
                 for key in slot
             ],
-            [seed.text for seed in concept.seeds if not all(seed.wide.slots) and not seed.forms],
+            [
+                each.forms[0].spelling
+                for each in concept.offered
+                if tuple(f.key for f in each.forms) in concept.related
+            ],
+            [seed.text for seed in concept.seeds if not occurs(selection.build, seed)],
         )
         for concept in selection.concepts
     ]
+
+
+def occurs(build: Build, seed: Seed) -> bool:
+    """Whether any page has the seed. For a phrase, only Solr knows."""
+    if len(seed.wide.slots) == 1:
+        return bool(seed.forms or seed.wide.pages)
+    clauses = Clauses()
+    return build.select(clauses.params(fq=clauses.keywords(seed.wide)))["response"]["numFound"] > 0
 
 
 def explain(selection: Selection, ranked: list[Ranked]) -> list[Hit]:

@@ -2,19 +2,38 @@
 
 import math
 import re
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from pydantic import TypeAdapter, ValidationError
+
 from app.i18n import _
-from app.research import evidence, keywords
+from app.research import evidence, keywords, scoring
 from app.research.build import Build
 from app.research.carry import carry
 from app.research.clauses import EVERYTHING, NOTHING, Clauses
 from app.research.concepts import Wording, resolve
-from app.research.query import Query
+from app.research.query import Conditions, Query
 from app.research.topics import TopicId
 from topoi.errors import TopoiError
 from topoi.filters import Filter, alternatives
 from topoi.solr.fields import LONGEST_VALUE, facet_field
+
+# `outside:["school:Lyzeum","year:1871.."]` passes the pages that those filters together do not.
+OUTSIDE = "outside"
+_CONDITIONS = TypeAdapter(Conditions)
+
+
+def outside(condition: Filter) -> list[str]:
+    try:
+        return _CONDITIONS.validate_json(condition.value)
+    except ValidationError:
+        raise TopoiError(_("“%(filter)s” needs a list of filters in JSON.", filter=condition)) from None
+
+
+def _flat(filters: Iterable[Filter]) -> Iterator[Filter]:
+    for each in filters:
+        yield from _flat(map(Filter.parse, outside(each))) if each.field == OUTSIDE else [each]
 
 
 class Selection:
@@ -23,7 +42,7 @@ class Selection:
     def __init__(self, build: Build, query: Query) -> None:
         self.build = build
         self.query, self.notices = carry(build, query)
-        searches = [query.q, *(each.value for each in query.filters if each.field == "q")]
+        searches = [query.q, *(each.value for each in _flat(query.filters) if each.field == "q")]
         keywords.check_size(" ".join(searches))
         keywords.check_size(" ".join(Wording.parse(text).typed for text in query.concept))
         if None not in (query.year_from, query.year_to) and (query.year_from or 0) > (query.year_to or 0):
@@ -41,15 +60,14 @@ class Selection:
     def leading_topics(self) -> list[TopicId]:
         return list(dict.fromkeys(topic for concept in self.concepts for topic in concept.leading))
 
+    def scope_query(self) -> Query:
+        """The question that lists all pages of the scope."""
+        return self.query.but(concept=[], off=[], missed=False, q=self.query.q if self.concepts else "")
+
     def scope(self, clauses: Clauses) -> list[tuple[str, str]]:
         """Queries that a page must all pass, each with the field that it is about."""
         query = self.query
-        found = []
-        for group in alternatives(query.filters):
-            passing = clauses.any_of(self._condition(each, clauses) for each in group)
-            found.append(
-                (group[0].field, clauses.all_of([], but=[passing]) if group[0].excludes else passing)
-            )
+        found = self._passing(query.filters, clauses)
         if (query.year_from, query.year_to) != (None, None):
             found.append(("year", clauses.between("year", query.year_from, query.year_to)))
         if query.reprints == "once":
@@ -68,7 +86,11 @@ class Selection:
             for concept in self.sought
             for q in evidence.matching(self.build, concept, rank, self.cut, clauses)
         ]
-        unwanted = [q for concept in self.concepts for q in evidence.excluding(concept, clauses)]
+        unwanted = [
+            q
+            for concept in self.concepts
+            for q in scoring.excluding(concept.excluded_words, concept.wording.excluded_topics, clauses)
+        ]
         if self.query.missed:
             unwanted.append(
                 clauses.all_of(evidence.with_any_seed(concept, clauses) for concept in self.sought)
@@ -84,7 +106,16 @@ class Selection:
         if self.sought:
             return evidence.score(self.build, self.sought, self.query.rank, clauses)
         terms = keywords.wanted_terms(self.keywords) if self.keywords else []
-        return evidence.bm25(self.build, terms, clauses) if terms else None
+        return scoring.bm25(self.build, terms, clauses) if terms else None
+
+    def _passing(self, filters: Iterable[Filter], clauses: Clauses) -> list[tuple[str, str]]:
+        found = []
+        for group in alternatives(filters):
+            passing = clauses.any_of(self._condition(each, clauses) for each in group)
+            found.append(
+                (group[0].field, clauses.all_of([], but=[passing]) if group[0].excludes else passing)
+            )
+        return found
 
     def _condition(self, condition: Filter, clauses: Clauses) -> str:
         field, value = condition.field, condition.value
@@ -101,6 +132,9 @@ class Selection:
         if field == "month" and (month := re.fullmatch(r"([0-9]{1,4})-([0-9]{2})", value)):
             first = int(month[1]) * 10_000 + int(month[2]) * 100
             return clauses.between("day", first, first + 99)
+        if field == OUTSIDE:
+            inside = self._passing(map(Filter.parse, outside(condition)), clauses)
+            return clauses.all_of([], but=[clauses.all_of(query for _field, query in inside)])
         if field == "q":
             return clauses.keywords(keywords.parse(value, self.build.vocabulary))
         if field == "strongest":

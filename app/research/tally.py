@@ -8,7 +8,7 @@ import numpy as np
 import orjson
 
 from app.i18n import _
-from app.research import evidence
+from app.research import scoring
 from app.research.build import Build
 from app.research.clauses import Clauses, total
 from app.research.estimates import Sums
@@ -60,10 +60,11 @@ def shares(selection: Selection) -> Sums:
 
 def proportions(selection: Selection, topics: list[TopicId]) -> Sums:
     """n / N summed over a model's topics, and averaged over the models in which the page has words."""
-    sizes = list(dict.fromkeys(size_field(topic.model) for topic in topics))
+    models = list(dict.fromkeys(topic.model for topic in topics))
+    sizes = [size_field(model) for model in models]
 
     def proportion(clauses: Clauses) -> str:
-        summed = total(evidence.share(topic, clauses) for topic in topics)
+        summed = total(scoring.share([t for t in topics if t.model == model], clauses) for model in models)
         return summed if len(sizes) == 1 else f"div({summed},{total(f'min(1,{size})' for size in sizes)})"
 
     params = _params(selection, lambda clauses: [clauses.topics(map(str, topics))], proportion)

@@ -17,6 +17,7 @@ MAX_BINS = 3000
 MAX_SERIES = 8
 MAX_TOPIC_CHARTS = 6
 DEFAULT_WINDOW = 5
+WHEN = "__when__"
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,8 @@ class Bin:
 
     year: int
     month: int | None
-    # The filter that selects this bin's pages.
-    filter: str
+    # What stands for WHEN in a link to this bin's pages.
+    when: str
     pages: int
     matches: int
     works: int
@@ -48,7 +49,7 @@ class Series:
     name: str
     # "question", "keywords", "concept" or "group".
     kind: str
-    link: str | None
+    link: str
     bins: list[Bin]
     undated: Undated
 
@@ -57,6 +58,7 @@ class Series:
 class TopicBin:
     year: int
     month: int | None
+    when: str
     # Pages with at least one word of the topic's model: the denominator of `proportion`.
     pages: int
     strongest: int
@@ -69,7 +71,10 @@ class TopicCourse:
     """Figure 3 of Schnober and Gurevych."""
 
     card: TopicCard
+    # To a bin's pages that have the topic, and to those where it is the strongest.
     link: str
+    strongest_link: str
+    window: int
     bins: list[TopicBin]
 
 
@@ -82,6 +87,7 @@ class Timeline:
     window: int
     bins: list[Bin]
     undated: Undated
+    scope_link: str
     # The curves to draw; the first is the whole question unless groups are compared.
     series: list[Series]
     topics: list[TopicCourse]
@@ -175,16 +181,12 @@ class Axis:
         )
         return [float(total / pages) if own else None for own, total, pages in parts]
 
-    def date(self, step: int) -> tuple[int, int | None]:
-        return (
-            (step // 12, step % 12 + 1)
-            if self.unit == "month"
-            else (step * (10 if self.unit == "decade" else 1), None)
-        )
-
-    def filter(self, step: int) -> str:
-        year, month = self.date(step)
-        return f"month:{year}-{month:02}" if month else f"{self.unit}:{year}"
+    def date(self, step: int) -> tuple[int, int | None, str]:
+        """Year, month, and the value for a filter."""
+        if self.unit == "month":
+            return step // 12, step % 12 + 1, f"{step // 12}-{step % 12 + 1:02}"
+        year = step * 10 if self.unit == "decade" else step
+        return year, None, str(year)
 
 
 def timeline(selection: Selection) -> Timeline:
@@ -218,6 +220,7 @@ def timeline(selection: Selection) -> Timeline:
         axis.window,
         whole.bins,
         whole.undated,
+        selection.scope_query().within([f"{axis.unit}:{WHEN}"]).link("search"),
         series,
         courses,
     )
@@ -232,7 +235,7 @@ def _series(kind: str, group: Group, axis: Axis, tallies: Tallies) -> Series:
     shares, chosen = tallies.of(group, "share"), tallies.of(group, measure)
     pages, matches = (axis.add(values).astype(int).tolist() for values in (shares.pages, shares.matches))
     share = axis.means(shares)
-    has_proportion = kind == "question" and group.selection.leading_topics or measure == "proportion"
+    has_proportion = (kind == "question" and group.selection.leading_topics) or measure == "proportion"
     proportion = axis.means(tallies.of(group, "proportion")) if has_proportion else [None] * len(pages)
     bins = []
     for i, step in enumerate(axis.steps):
@@ -245,9 +248,9 @@ def _series(kind: str, group: Group, axis: Axis, tallies: Tallies) -> Series:
         )
         works = len(set(shares.work[cells][shares.pages[cells] > 0].tolist()))
         counted = pages[i], matches[i], works, share[i], proportion[i]
-        bins.append(Bin(*axis.date(step), axis.filter(step), *counted, own.low, own.high, pooled))
+        bins.append(Bin(*axis.date(step), *counted, own.low, own.high, pooled))
     undated = Undated(int(shares.pages[axis.undated].sum()), int(shares.matches[axis.undated].sum()))
-    return Series(group.name, kind, group.link("search"), bins, undated)
+    return Series(group.name, kind, group.link("search", f"{axis.unit}:{WHEN}"), bins, undated)
 
 
 def topic_course(selection: Selection, topic: TopicId, axis: Axis) -> TopicCourse:
@@ -257,7 +260,7 @@ def topic_course(selection: Selection, topic: TopicId, axis: Axis) -> TopicCours
     )
     values = zip(axis.steps, *counts, axis.means(sums), axis.means(sums, axis.window), strict=True)
     bins = [TopicBin(*axis.date(step), *rest) for step, *rest in values]
-    behind = query.within([f"strongest:{topic}"]).but(
-        concept=[str(topic)], build=selection.build.id, rank="paper", cut=0, missed=False
-    )
-    return TopicCourse(selection.build.card(topic), behind.link("search"), bins)
+    having = query.but(concept=[str(topic)], build=selection.build.id, rank="paper", cut=0, missed=False)
+    having = having.within([f"{axis.unit}:{WHEN}"])
+    links = having.link("search"), having.within([f"strongest:{topic}"]).link("search")
+    return TopicCourse(selection.build.card(topic), *links, axis.window, bins)

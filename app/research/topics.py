@@ -16,6 +16,7 @@ from topoi.settings import MODEL_NAME
 TOP_WORDS = 100
 # Added to a page's length wherever pages are ranked by a share, so that one stray word does not win.
 SHORT_PAGE = 3
+TOPIC_ID = rf"{MODEL_NAME}:[0-9]{{1,9}}"
 
 
 class TopicId(NamedTuple):
@@ -24,8 +25,8 @@ class TopicId(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> "TopicId | None":
-        match = re.fullmatch(rf"({MODEL_NAME}):([0-9]{{1,9}})", text)
-        return cls(match[1], int(match[2])) if match else None
+        model, _, number = text.partition(":")
+        return cls(model, int(number)) if re.fullmatch(TOPIC_ID, text) else None
 
     def __str__(self) -> str:
         return f"{self.model}:{self.number}"
@@ -47,6 +48,7 @@ class Topics:
     def __init__(self, model: Model) -> None:
         self.model = model
         self.top = [model.top_words(topic, TOP_WORDS) for topic in range(model.topics)]
+        self.mean_length = float(model.lengths.mean())
         self.top_pages = lru_cache(1024)(self._top_pages)
 
     def words(self, topic: int, count: int = 10) -> list[str]:
@@ -86,12 +88,8 @@ class Topics:
     def _top_pages(self, topic: int, count: int) -> list[int]:
         rows, held = row_of(self.by_topic, topic)
         # The typical length is added, since a sample should show the topic at some length.
-        shares = held / (self.model.lengths[rows] + self._typical_length)
+        shares = held / (self.model.lengths[rows] + self.mean_length + SHORT_PAGE)
         return rows[largest(shares, count)].tolist()
-
-    @cached_property
-    def _typical_length(self) -> float:
-        return max(SHORT_PAGE, float(self.model.lengths.mean()))
 
 
 def dense_row(matrix: csr_array, row: int) -> np.ndarray:

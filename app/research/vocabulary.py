@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from topoi import words
+from topoi.bundle import Bundle
 
 
 @dataclass(frozen=True)
@@ -22,9 +23,10 @@ class Entry:
 
 
 class Vocabulary:
-    def __init__(self, table: pa.Table, language: str) -> None:
-        self.table = table
-        self.language = language
+    def __init__(self, bundle: Bundle) -> None:
+        self.table = bundle.vocabulary
+        self.language = bundle.settings.language
+        self._page_stems = bundle.page_stems
         self.related_forms = lru_cache(4096)(self._related_forms)
 
     def entries(self, rows: np.ndarray | list[int]) -> list[Entry]:
@@ -49,6 +51,20 @@ class Vocabulary:
 
         either = pc.or_(fits("key", pattern), fits("modern", words.modern(pattern, self.language)))
         return pc.indices_nonzero(either).to_numpy()
+
+    def stems_of(self, keys: list[str]) -> np.ndarray:
+        return self.stems[
+            pc.indices_nonzero(pc.is_in(self.table["key"], pa.array(keys, pa.string()))).to_numpy()
+        ]
+
+    @cached_property
+    def stems(self) -> np.ndarray:
+        """The number of each key's stem."""
+        return self.table["stem_number"].to_numpy()
+
+    @cached_property
+    def stem_pages(self) -> np.ndarray:
+        return np.bincount(self._page_stems.indices, minlength=self._page_stems.shape[1])
 
     @cached_property
     def counts(self) -> np.ndarray:

@@ -39,7 +39,7 @@ class Solr:
     def select(self, index: str, params: dict[str, Any]) -> dict[str, Any]:
         """Solr's whole reply. A partial one is an error, since its counts are wrong."""
         try:
-            reply = self._client(index, QUERY_SECONDS).search(**params)
+            reply = self._client(index).search(**params).raw_response
         except (pysolr.SolrError, requests.RequestException) as error:
             log.warning("Solr did not answer: %s", str(error)[:500])
             raise Unavailable("The search engine (Solr) is not answering; try again in a moment.") from error
@@ -92,15 +92,10 @@ class Solr:
             )
         return answer
 
-    def _client(self, index: str, timeout: int) -> pysolr.Solr:
+    def _client(self, index: str) -> pysolr.Solr:
         decoder = SimpleNamespace(decode=orjson.loads)
         return pysolr.Solr(
-            f"{self.url}/{index}",
-            decoder,
-            timeout=timeout,
-            results_cls=dict,
-            auth=self.auth,
-            session=_session(),
+            f"{self.url}/{index}", decoder, timeout=QUERY_SECONDS, auth=self.auth, session=_session()
         )
 
 

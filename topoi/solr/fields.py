@@ -4,6 +4,8 @@ from topoi.files import fingerprint
 
 # Lucene refuses far longer terms, and nobody filters by a value of this length.
 LONGEST_VALUE = 1000
+# The `mixtures` field holds n times this, as a whole number.
+WEIGHT_SCALE = 10_000
 
 
 def size_field(model: str) -> str:

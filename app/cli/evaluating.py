@@ -1,0 +1,5 @@
+"""`topoi evaluate`."""
+
+import typer
+
+commands = typer.Typer()

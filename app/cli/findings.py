@@ -1,0 +1,5 @@
+"""`topoi verify`."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""Looking after a project's builds."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""`topoi user`."""
+
+import typer
+
+commands = typer.Typer()

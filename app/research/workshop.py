@@ -1,0 +1,126 @@
+"""Everything that she can tick or untick for a concept."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from app.research.build import Build
+from app.research.clauses import Clauses
+from app.research.concepts import Concept
+from app.research.references import Sample, topic_samples
+from app.research.selection import Selection
+from app.research.senses import Sense, senses
+from app.research.suggest import suggest
+from app.research.topics import TopicCard
+from topoi import words
+
+CANDIDATES = 5
+
+
+@dataclass(frozen=True)
+class WordChoice:
+    key: str
+    spelling: str
+    count: int
+    kind: Literal["form", "misreading", "related"]
+    on: bool
+
+
+@dataclass(frozen=True)
+class TopicChoice:
+    card: TopicCard
+    # By equation 1; 0 for a topic that is no candidate.
+    score: float
+    weight: float
+    ticked: bool
+    excluded: bool
+    samples: list[Sample]
+    # The concept after a click on the tick, and on "exclude".
+    toggled: str
+    exclusion_toggled: str
+
+
+@dataclass(frozen=True)
+class ModelChoices:
+    name: str
+    # Why there is no candidate; the topics are then the nearest ones.
+    reasons: list[str]
+    topics: list[TopicChoice]
+
+
+@dataclass(frozen=True)
+class ConceptChoices:
+    name: str
+    senses: list[Sense]
+    models: list[ModelChoices]
+    words: list[WordChoice]
+
+
+@dataclass(frozen=True)
+class Workshop:
+    build: str
+    notices: list[str]
+    total: int
+    concepts: list[ConceptChoices]
+
+
+def workshop(selection: Selection) -> Workshop:
+    build, clauses = selection.build, Clauses()
+    total = build.select(clauses.params(fq=selection.filters(clauses)))["response"]["numFound"]
+    concepts = [
+        ConceptChoices(
+            concept.name, senses(build, concept.wording), _models(build, concept), _words(selection, concept)
+        )
+        for concept in selection.concepts
+    ]
+    return Workshop(build.id, selection.notices, total, concepts)
+
+
+def _words(selection: Selection, concept: Concept) -> list[WordChoice]:
+    off = set(map(words.key, selection.query.off))
+    blended = selection.query.rank == "blend"
+    listed = [
+        (form.entry, "misreading" if form.kind == "misreading" else "form")
+        for seed in concept.seeds
+        for form in seed.forms
+    ]
+    listed += [(related.forms[0], "related") for related in concept.offered]
+    return [
+        WordChoice(entry.key, entry.spelling, entry.count, kind, entry.key not in off)  # type: ignore[arg-type]
+        for entry, kind in dict.fromkeys(listed)
+        if blended or kind == "form"
+    ]
+
+
+def _models(build: Build, concept: Concept) -> list[ModelChoices]:
+    suggestion = suggest(build, list(concept.wording.seeds))
+    scores = {build.topic(candidate.topic): candidate.score for candidate in suggestion.candidates}
+    failures = {failure.model: failure for failure in suggestion.failures}
+    excluded, listed = concept.wording.excluded_topics, {}
+    for model in build.models:
+        offered = [topic for topic in scores if topic.model == model][:CANDIDATES]
+        offered += [build.topic(card.id) for card in failures[model].nearest] if model in failures else []
+        listed[model] = list(
+            dict.fromkeys(topic for topic in (*offered, *concept.topics, *excluded) if topic.model == model)
+        )
+    shown = [topic for topics in listed.values() for topic in topics]
+    samples = dict(zip(shown, topic_samples(build, shown, 2), strict=True))
+    return [
+        ModelChoices(
+            model,
+            failures[model].reasons if model in failures else [],
+            [
+                TopicChoice(
+                    build.card(topic),
+                    scores.get(topic, 0.0),
+                    concept.topics.get(topic, 0.0),
+                    topic in concept.topics,
+                    topic in excluded,
+                    samples[topic],
+                    str(concept.with_topic_toggled(topic)),
+                    str(concept.with_exclusion_toggled(topic)),
+                )
+                for topic in topics
+            ],
+        )
+        for model, topics in listed.items()
+    ]

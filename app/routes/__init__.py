@@ -1,0 +1,1 @@
+"""HTTP, and nothing else: a page and its JSON come from the same result object."""

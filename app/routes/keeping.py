@@ -1,0 +1,5 @@
+"""Saving and downloading."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,0 +1,52 @@
+"""The portal, put together."""
+
+from collections.abc import Callable
+from importlib.metadata import version
+from importlib.util import find_spec
+from pathlib import Path
+
+from fastapi import FastAPI
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+
+from app.research.build import Builds
+from app.routes import access, charts, corpus, evaluation, keeping, search, topics
+from app.routes.errors import handle_errors
+from app.routes.language import ChooseLanguage
+from app.workspace.database import Workspace
+from app.workspace.labels import Labels
+from topoi.paths import asset
+from topoi.project import Project
+from topoi.solr.client import Solr
+
+ROUTERS = [module.router for module in (access, corpus, search, charts, topics, evaluation, keeping)]
+
+
+def plotly_script() -> Path:
+    """Found without importing Plotly, which serving does not need."""
+    spec = find_spec("plotly")
+    assert spec and spec.origin
+    return Path(spec.origin).parent / "package_data" / "plotly.min.js"
+
+
+def create_portal(project: Project, solr: Callable[[], Solr], root_path: str = "") -> FastAPI:
+    # FastAPI's own documentation pages load from a CDN; ours is at /docs.
+    portal = FastAPI(
+        title="Topoi", version=version("topoi"), docs_url=None, redoc_url=None, root_path=root_path
+    )
+    portal.state.project = project
+    portal.state.workspace = Workspace(project.workspace)
+    portal.state.labels = Labels(portal.state.workspace)
+    portal.state.builds = Builds(project, solr, portal.state.labels.of)
+    handle_errors(portal)
+    access.guard(portal)
+    portal.add_middleware(ChooseLanguage)
+    for router in ROUTERS:
+        portal.include_router(router)
+
+    @portal.get("/static/plotly.min.js", include_in_schema=False)
+    def plotly() -> FileResponse:
+        return FileResponse(plotly_script(), headers={"Cache-Control": "max-age=86400"})
+
+    portal.mount("/static", StaticFiles(directory=asset("static")))
+    return portal

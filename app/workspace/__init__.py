@@ -1,0 +1,1 @@
+"""What people saved: SQLite, apart from the builds."""

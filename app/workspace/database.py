@@ -1,0 +1,64 @@
+"""The workspace's file and its schema version."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from topoi.errors import TopoiError, Unavailable
+
+# Folder N holds the SQL that leads from version N - 1 to N. A released one never changes.
+_MIGRATIONS = Path(__file__).parent / "migrations"
+VERSION = max(int(folder.name) for folder in _MIGRATIONS.iterdir())
+
+
+class Workspace:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # It holds private notes and password hashes.
+        path.touch(mode=0o600)
+        with self._connection() as connection:
+            connection.execute("PRAGMA journal_mode = WAL")
+        with self.writing() as connection:
+            _migrate(connection, path)
+
+    def rows(self, sql: str, *values: object) -> list[sqlite3.Row]:
+        with self._connection() as connection:
+            return connection.execute(sql, values).fetchall()
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """One transaction, which is on the disk when the block ends."""
+        with self._connection() as connection, connection:
+            connection.execute("BEGIN IMMEDIATE")
+            yield connection
+
+    @contextmanager
+    def _connection(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with closing(sqlite3.connect(self.path, timeout=30, isolation_level=None)) as connection:
+                connection.row_factory = sqlite3.Row
+                connection.execute("PRAGMA synchronous = FULL")
+                connection.execute("PRAGMA foreign_keys = ON")
+                yield connection
+        except sqlite3.DatabaseError as error:
+            if isinstance(error, sqlite3.IntegrityError | sqlite3.ProgrammingError):
+                raise
+            raise Unavailable(
+                f"The workspace cannot be used ({error}); check {self.path.name} and its disk."
+            ) from error
+
+
+def _migrate(connection: sqlite3.Connection, path: Path) -> None:
+    (version,) = connection.execute("PRAGMA user_version").fetchone()
+    if version > VERSION:
+        raise TopoiError(
+            f"{path} has schema version {version} and this Topoi knows {VERSION}; upgrade Topoi."
+        )
+    for step in range(version + 1, VERSION + 1):
+        for script in sorted((_MIGRATIONS / str(step)).glob("*.sql")):
+            # One by one, since `executescript` would end the transaction.
+            for statement in script.read_text(encoding="utf-8").split(";\n"):
+                connection.execute(statement)
+        connection.execute(f"PRAGMA user_version = {step}")

@@ -1,0 +1,103 @@
+"""Retrieval quality through a running portal, against stemmed BM25 in SQLite's FTS5.
+
+    python bench/retrieval.py PORTAL_URL PAGES.jsonl.xz labels.csv queries.csv
+
+A query names a subject and a place, each with seeds; a page is relevant when it has both labels.
+Settings were chosen on the queries in odd positions (the first, the third, ...) and checked on the others.
+"""
+
+import argparse
+import csv
+import sqlite3
+from collections import defaultdict
+
+import ir_measures
+import numpy as np
+import orjson
+import requests
+import smart_open
+from scipy import stats
+
+ROWS = 1000
+
+
+def relevant_pages(labels: str) -> dict[str, set[str]]:
+    found = defaultdict(set)
+    with smart_open.open(labels) as file:
+        for row in csv.DictReader(file):
+            for subject in row["subjects"].split():
+                for place in row["places"].split():
+                    found[f"{subject}/{place}"].add(row["id"])
+    return found
+
+
+def bm25_runs(pages: str, queries: dict[str, list[list[str]]]) -> dict[str, list[str]]:
+    database = sqlite3.connect(":memory:")
+    database.execute("CREATE VIRTUAL TABLE pages USING fts5(id UNINDEXED, text, tokenize=porter)")
+    with smart_open.open(pages) as file:
+        database.executemany("INSERT INTO pages VALUES (:id, :text)", map(orjson.loads, file))
+    runs = {}
+    for name, concepts in queries.items():
+        wanted = " AND ".join(f"({' OR '.join(seeds)})" for seeds in concepts)
+        found = database.execute(
+            "SELECT id FROM pages WHERE pages MATCH ? ORDER BY rank LIMIT ?", [wanted, ROWS]
+        )
+        runs[name] = [page for (page,) in found]
+    return runs
+
+
+def portal_runs(url: str, queries: dict[str, list[list[str]]], **params: object) -> dict[str, list[str]]:
+    runs = {}
+    for name, concepts in queries.items():
+        asked = {"concept": [",".join(seeds) for seeds in concepts], "rows": ROWS, **params}
+        reply = requests.get(f"{url.rstrip('/')}/api/search", asked, timeout=120)
+        reply.raise_for_status()
+        runs[name] = [hit["id"] for hit in reply.json()["hits"]]
+    return runs
+
+
+def scored(measure: object, runs: dict[str, list[str]], relevant: dict[str, set[str]]) -> np.ndarray:
+    qrels = {name: dict.fromkeys(relevant[name], 1) for name in runs}
+    ranks = {name: {page: -float(rank) for rank, page in enumerate(pages)} for name, pages in runs.items()}
+    values = {each.query_id: each.value for each in ir_measures.iter_calc([measure], qrels, ranks)}
+    return np.array([values.get(name, 0.0) for name in runs])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    for name in ("url", "pages", "labels", "queries"):
+        parser.add_argument(name)
+    given = parser.parse_args()
+    relevant = relevant_pages(given.labels)
+    with smart_open.open(given.queries) as file:
+        queries = {
+            f"{row['subject']}/{row['place']}": [row["subject_seeds"].split(), row["place_seeds"].split()]
+            for row in csv.DictReader(file)
+        }
+    fts5 = bm25_runs(given.pages, queries)
+    baseline = scored(ir_measures.AP, fts5, relevant)
+    print(
+        f"{'method':10} {'MAP':>6} {'tuned':>6} {'check':>6} {'P@50':>6} {'set F1':>7}  gain over FTS5 (95%)"
+    )
+    for method in ("FTS5", "keywords", "paper", "blend"):
+        ranked = fts5 if method == "FTS5" else portal_runs(given.url, queries, rank=method, cut=0)
+        matched = fts5 if method == "FTS5" else portal_runs(given.url, queries, rank=method)
+        precisions = scored(ir_measures.AP, ranked, relevant)
+        figures = [
+            precisions,
+            precisions[::2],
+            precisions[1::2],
+            scored(ir_measures.P @ 50, ranked, relevant),
+        ]
+        line = f"{method:10} " + " ".join(f"{each.mean():6.3f}" for each in figures)
+        line += f" {scored(ir_measures.SetF, matched, relevant).mean():7.3f}"
+        if method != "FTS5":
+            low, high = stats.ttest_rel(precisions, baseline).confidence_interval()
+            line += f"  {np.mean(precisions - baseline):+.3f} ({low:+.3f} to {high:+.3f})"
+        print(line)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,57 @@
+"""Every word of the corpus, for the portal to look seeds up in."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy.sparse import csr_array
+
+from pipeline.annotate import Tokens
+from pipeline.dictionary import dictionary
+from topoi import words
+
+# A stem on more of the pages than this, or on fewer than three, is related to nothing in particular.
+_COMMONEST = 0.4
+_SHORTEST = 3
+
+
+@dataclass(frozen=True)
+class WordList:
+    # The keys in alphabetical order, with their usual spellings and their counts.
+    keys: pa.Table
+    page_stems: csr_array
+
+
+def word_list(tokens: Tokens, language: str) -> WordList:
+    keys = pc.unique(tokens.keys).drop_null().sort()
+    columns = pc.index_in(tokens.keys, keys).fill_null(-1).to_numpy()
+    counts = tokens.bags(columns, len(keys))
+    commonest_first = np.argsort(-tokens.counts, kind="stable")
+    found, first = np.unique(columns[commonest_first], return_index=True)
+    respelt = [words.modern(key, language) for key in keys.to_pylist()]
+    modern = pa.array(respelt, pa.string())
+    stems = pa.array([words.stem(word, language) for word in respelt], pa.string())
+    numbered = stems.dictionary_encode()
+    known = dictionary(language)
+    table = {
+        "key": keys,
+        "spelling": tokens.forms.take(commonest_first[first[found >= 0]]),
+        "modern": modern,
+        "stem": stems,
+        "stem_number": numbered.indices,
+        "count": counts.sum(axis=0),
+        "pages": np.bincount(counts.indices, minlength=len(keys)),
+        "is_word": pc.or_(pc.is_in(keys, known), pc.is_in(modern, known)),
+    }
+    return WordList(pa.table(table), _page_stems(counts, keys, numbered))
+
+
+def _page_stems(counts: csr_array, keys: pa.Array, stems: pa.DictionaryArray) -> csr_array:
+    rows = np.flatnonzero(pc.match_substring_regex(keys, rf"\pL{{{_SHORTEST}}}")).astype(np.int32)
+    shape = len(keys), len(stems.dictionary)
+    present = counts @ csr_array((np.ones_like(rows), (rows, stems.indices.to_numpy()[rows])), shape=shape)
+    pages = np.bincount(present.indices, minlength=shape[1])
+    present.data = ((pages >= 3) & (pages <= _COMMONEST * counts.shape[0]))[present.indices].astype(np.int8)
+    present.eliminate_zeros()
+    return present

@@ -1,0 +1,68 @@
+// All state is in the URL, so every control just leads to another one.
+
+// Focus and scroll position survive the step, so that she can tick one box after another.
+function rememberPlace(control) {
+  sessionStorage.setItem("place", JSON.stringify({ id: control.id, y: scrollY }));
+}
+
+const place = JSON.parse(sessionStorage.getItem("place"));
+sessionStorage.removeItem("place");
+if (place) {
+  document.getElementById(place.id)?.focus({ preventScroll: true });
+  scrollTo(0, place.y);
+}
+
+document.addEventListener("change", ({ target }) => {
+  if (target.dataset.href) {
+    rememberPlace(target);
+    location.assign(new URL(target.dataset.href, document.baseURI));
+  } else if ("submit" in target.dataset) {
+    rememberPlace(target);
+    target.form.requestSubmit();
+  }
+});
+
+document.addEventListener("click", ({ target }) => {
+  const kind = "addConcept" in target.dataset ? "label" : "addGroup" in target.dataset ? "fieldset" : null;
+  const spare = kind && target.form.querySelector(`${kind}[hidden]`);
+  if (spare) {
+    spare.hidden = false;
+    spare.querySelector("input").focus();
+  }
+});
+
+function parameter(control) {
+  const { prefix, ticked } = control.dataset;
+  const value = control.value.trim();
+  if (prefix === "year:") return value && prefix + value.replace(/\s/g, "").replace(/[-–]/, "..");
+  if (prefix) return value && prefix + value;
+  // Topics that she chose belong to the seeds that she chose them for.
+  if (ticked && control.value === control.defaultValue) return `${value},${ticked}`;
+  return control.value;
+}
+
+document.addEventListener(
+  "formdata",
+  ({ target: form, formData }) => {
+    if (form.method !== "get") return;
+    const controls = [...form.elements].filter((control) => control.name && control.type !== "submit");
+    for (const control of controls) formData.delete(control.name);
+    for (const control of controls) {
+      const unticked = ["checkbox", "radio"].includes(control.type) && !control.checked;
+      if (!unticked && parameter(control)) formData.append(control.name, parameter(control));
+    }
+  },
+  true,
+);
+
+// After the back button, controls must show the address's state, not what she last clicked.
+addEventListener("pageshow", () => {
+  for (const box of document.querySelectorAll("[data-href]")) box.checked = box.defaultChecked;
+  for (const control of document.querySelectorAll("[data-submit]")) control.form.reset();
+});
+
+for (const details of document.querySelectorAll("[data-open-when-wide]")) {
+  const wide = matchMedia("(min-width: 50rem)");
+  wide.onchange = () => (details.open = wide.matches);
+  wide.onchange();
+}

@@ -1,0 +1,126 @@
+import numpy as np
+import pytest
+
+from tests.schoolbooks import GAP_YEAR
+from topoi.builds import current_bundle
+from topoi.project import Project
+
+QUESTIONS = [
+    {"concept": "Krieg"},
+    {"concept": ["Krieg", "China"], "rank": "paper"},
+    {"concept": "Rom", "rank": "keywords", "filter": "subject:Geschichte"},
+    {"concept": "Seide", "q": "Tempel OR Krieg", "from_": 1872, "to": 1884, "reprints": "once"},
+    {"q": "Papst -Kirche", "filter": "school:Knaben"},
+]
+
+
+def behind(portal, link, when=None):
+    return portal.get(f"api/{link.replace('__when__', when or '')}").json()["total"]
+
+
+@pytest.mark.parametrize("question", QUESTIONS)
+def test_chart_totals_equal_result_counts(portal, question):
+    for unit in ("year", "decade"):
+        chart = portal.api("timeline", bin=unit, **question)
+        assert (
+            sum(each["matches"] for each in chart["bins"]) + chart["undated"]["matches"]
+            == portal.total(**question)
+            > 0
+        )
+        for each in chart["bins"][::4]:
+            assert behind(portal, chart["series"][0]["link"], each["when"]) == each["matches"]
+            assert behind(portal, chart["scope_link"], each["when"]) == each["pages"]
+            for course in chart["topics"][:1]:
+                strongest = next(own["strongest"] for own in course["bins"] if own["when"] == each["when"])
+                assert behind(portal, course["strongest_link"], each["when"]) == strongest
+
+
+@pytest.mark.parametrize("question", QUESTIONS[:2])
+def test_counts_add_up_over_a_partition(portal, question):
+    for parts in (["school:Knaben", "school:Mädchen", "school:"], ["year:..1879", "year:1880..", "year:"]):
+        assert sum(portal.total(filter=part, **question) for part in parts) == portal.total(**question)
+
+
+def test_a_year_without_pages_is_a_gap_and_undated_pages_are_apart(portal, rows):
+    chart = portal.api("timeline", concept="Krieg")
+    gap = next(each for each in chart["bins"] if each["year"] == GAP_YEAR)
+    assert (gap["pages"], gap["share"], gap["smoothed"]["value"]) == (0, None, None)
+    assert chart["undated"]["pages"] == sum(row["year"] is None for row in rows) > 0
+    assert [series["kind"] for series in chart["series"]] == ["question", "keywords"]
+
+
+def test_mean_proportions_are_means_of_n_over_n_and_windows_pool_pages(portal, built):
+    bundle = current_bundle(Project.open(built))
+    model, years = bundle.models["sentiment"], bundle.column("year")
+    modelled = model.lengths > 0
+    assert not modelled.all() and model.lengths.max() > 20
+    shares = model.mixtures.toarray()[:, 2] / np.maximum(model.lengths, 1)
+    strongest = model.mixtures.toarray().argmax(axis=1) == 2
+    chart = portal.api("timeline", concept="sentiment:2", measure="proportion", window=3)
+    for each, own in zip(chart["bins"], chart["topics"][0]["bins"], strict=True):
+        if each["year"] != GAP_YEAR:
+            year, window = (modelled & (abs(years - each["year"]) <= reach) for reach in (0, 1))
+            assert each["proportion"] == own["proportion"] == pytest.approx(shares[year].mean(), abs=1e-4)
+            assert own["smoothed"] == pytest.approx(shares[window].mean(), abs=1e-4)
+            assert own["strongest"] == strongest[year].sum()
+
+
+def test_a_planted_difference_is_found_and_survives_every_challenge(portal):
+    question = {"concept": "Krieg", "a": "school:Knaben", "b": "school:Mädchen"}
+    for measure in ("share", "proportion"):
+        found = portal.api("compare", measure=measure, **question)
+        assert 0 < found["low"] < found["difference"] < found["high"]
+        assert "beyond chance" in found["sentence"]
+    a, b = found["groups"]
+    assert found["difference"] == pytest.approx(a["proportion"]["value"] - b["proportion"]["value"])
+    assert (a["works"], a["volumes"], a["pages"], found["overlap"]) == (72, 72, 576, 0)
+    assert [behind(portal, group["link"]) for group in (a, b)] == [a["matches"], b["matches"]]
+    assert found["unknown"][0]["pages"] == behind(portal, found["unknown"][0]["link"]) == 8 * 8 + 5
+
+    trials = portal.api("challenge", **question)["trials"]
+    assert [trial["verdict"] for trial in trials] == ["holds"] * 4
+    for trial in trials:
+        assert portal.get(f"api/{trial['link']}").json()["difference"] == trial["difference"]["value"]
+
+
+def test_a_difference_due_to_composition_vanishes_when_adjusted(portal):
+    found = portal.api(
+        "compare", concept="Kolonie", a="subject:Geographie", b="subject:Geschichte", hold="decade"
+    )
+    adjusted = found["adjusted"]["difference"]
+    assert found["low"] > 0.1
+    assert adjusted["low"] < 0 < adjusted["high"]
+    assert "no clear difference" in found["adjusted_sentence"]
+
+
+def test_too_few_works_give_no_interval(portal):
+    found = portal.api("compare", concept="Krieg", a="volume:v0", b="volume:v1")
+    assert found["difference"] is not None and found["low"] is None
+    assert "too few works" in found["sentence"]
+
+
+def test_groups_may_overlap_be_split_or_stand_against_the_rest(portal, rows):
+    asked = {"concept": "Krieg"}
+    found = portal.api("compare", a="school:Knaben", b=["year:1870..1879", "q:Rom"], **asked)
+    assert found["overlap"] == portal.total(filter=["school:Knaben", "year:1870..1879"], q="Rom") > 0
+    for conditions in (["school:Knaben"], ["school:Knaben", "q:Rom"]):
+        groups = portal.api("compare", a=conditions, **asked)["groups"]
+        assert sum(group["pages"] for group in groups) == len(rows)
+        assert [behind(portal, group["link"]) for group in groups] == [group["matches"] for group in groups]
+    split = {group["name"]: group for group in portal.api("compare", split="subject", **asked)["groups"]}
+    alone = portal.api("compare", a="subject:Geschichte", **asked)
+    assert split["Geschichte"]["share"] == alone["groups"][0]["share"]
+    assert split["Geschichte"]["against_rest"] == alone["raw"]
+    # A group narrows a filter on the same field; it is no alternative to it.
+    narrowed = portal.api("compare", filter="year:1870..1879", a="year:1878..1889", **asked)["groups"][0]
+    assert narrowed["pages"] == portal.total(from_=1878, to=1879)
+
+
+@pytest.mark.parametrize("more", [[], ["q:der -Pflug"]])
+def test_the_planted_topic_is_what_distinguishes_the_groups(portal, more):
+    found = portal.api("distinguish", a=["school:Knaben", *more], b=["school:Mädchen", *more])
+    first = next(each for each in found["topics"] if each["card"]["model"] == "nouns")
+    assert first["discovered"] and first["difference"] > 0 and "Krieg" in first["card"]["words"]
+    assert portal.get(f"api/{first['link']}").json()["difference"] == pytest.approx(
+        first["difference"], abs=1e-4
+    )

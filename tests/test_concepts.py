@@ -1,0 +1,80 @@
+"""Blend: finding more than keywords do, and showing why."""
+
+import pytest
+
+
+@pytest.fixture(scope="module")
+def about(rows):
+    return lambda theme: {row["id"] for row in rows if theme in row["themes"].split()}
+
+
+def f1(found, wanted):
+    return 2 * len(set(found) & wanted) / (len(found) + len(wanted))
+
+
+@pytest.mark.parametrize(("seed", "theme"), [("Krieg", "war"), ("Seide", "asia"), ("Kamerun", "colonies")])
+def test_blend_matches_a_theme_better_than_keywords(portal, about, seed, theme):
+    blend, keywords = (
+        f1(portal.ids(concept=seed, rank=rank), about(theme)) for rank in ("blend", "keywords")
+    )
+    assert blend > keywords + 0.1
+
+
+def test_missed_pages_are_those_without_a_seed_and_still_get_a_marked_passage(portal, about):
+    blend, keywords = (set(portal.ids(concept="Krieg", rank=rank)) for rank in ("blend", "keywords"))
+    assert set(portal.ids(concept="Krieg", missed="true")) == blend - keywords
+    for hit in portal.api("search", concept="Krieg", missed="true")["hits"]:
+        assert hit["id"] in about("war")
+        assert hit["reasons"][0]["words"] and any(part["mark"] for part in hit["snippet"])
+
+
+@pytest.mark.parametrize("rank", ["blend", "paper", "keywords"])
+def test_the_cut_keeps_the_pages_with_that_much_evidence_whatever_the_filters(portal, rank):
+    hits = portal.api("search", concept="Seide,Tee", rank=rank, cut=0, rows=1000)["hits"]
+    evidence = {hit["id"]: hit["reasons"][0]["evidence"] for hit in hits}
+    cut = round(sorted(evidence.values())[len(hits) // 2], 3) + 0.00037
+    assert set(portal.ids(concept="Seide,Tee", rank=rank, cut=cut)) == {
+        page for page, e in evidence.items() if e >= cut
+    }
+    filtered = portal.api("search", concept="Seide,Tee", rank=rank, filter="school:Knaben")["hits"]
+    assert filtered and all(hit["reasons"][0]["evidence"] == evidence[hit["id"]] for hit in filtered)
+
+
+def test_misreadings_are_on_by_default_and_can_be_switched_off(portal, rows):
+    (concept,) = portal.api("concepts", concept="Porzellan")["concepts"]
+    count = sum(row["text"].count("Porzcllan") for row in rows)
+    misread = [word for word in concept["words"] if word["kind"] == "misreading"]
+    assert misread == [
+        {"key": "porzcllan", "spelling": "Porzcllan", "count": count, "kind": "misreading", "on": True}
+    ]
+    related = [word["key"] for word in concept["words"] if word["kind"] == "related"]
+    assert {"seide", "china"} <= set(related) and "pflug" not in related
+
+    alone = {"concept": "Porzellan,topics:none", "cut": 0}
+    right, wrong = set(portal.ids(q="Porzellan")), set(portal.ids(q="Porzcllan"))
+    assert wrong - right
+    assert set(portal.ids(off=related, **alone)) == right | wrong
+    (concept,) = portal.api("concepts", off="Porzcllan", **alone)["concepts"]
+    assert set(portal.ids(off=[word["key"] for word in concept["words"][1:]], **alone)) == right
+
+
+def test_an_ambiguous_seed_shows_its_senses_and_one_can_be_chosen(portal, about):
+    (concept,) = portal.api("concepts", concept="Rom")["concepts"]
+    popes, antiquity = (
+        next(s for s in concept["senses"] if word in s["words"]) for word in ("Gregor", "Hannibal")
+    )
+    assert popes != antiquity
+    assert all(page["id"] in about("popes") for page in popes["samples"])
+    for wording in (antiquity["only"], popes["without"]):
+        found = set(portal.ids(concept=wording))
+        assert f1(found, about("antiquity") - about("popes")) > 0.8
+        assert len(found & (about("popes") - about("antiquity"))) < 0.1 * len(found)
+    assert portal.api("concepts", concept="Pflug")["concepts"][0]["senses"] == []
+
+
+def test_an_excluded_word_rules_its_pages_out(portal):
+    found = set(portal.ids(concept="Rom,-Papst"))
+    assert found and not found & set(portal.ids(q="Papst"))
+    assert set(portal.ids(concept=["Seide", "-Krieg"])) == set(portal.ids(concept="Seide")) - set(
+        portal.ids(q="Krieg")
+    )
