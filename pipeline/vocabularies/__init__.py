@@ -8,7 +8,6 @@ import numpy as np
 from pipeline.annotate import Tokens
 from pipeline.vocabularies import entities, lexicon, nouns, voting, words
 from pipeline.vocabularies.cuts import keep
-from pipeline.vocabularies.forms import Forms
 from pipeline.vocabularies.source import Source
 from pipeline.work import Work
 from topoi.bags import Bags
@@ -34,7 +33,7 @@ class Vocabularies:
 
     @cached_property
     def source(self) -> Source:
-        return Source(self._project, Forms(self._tokens, self._project.settings.language), self._work)
+        return Source(self._project, self._tokens, self._work)
 
     def bags(self, settings: VocabularySettings) -> Bags:
         return VOCABULARIES[settings.vocabulary](self.source, settings)

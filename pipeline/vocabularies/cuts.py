@@ -23,7 +23,7 @@ def stopped(source: Source, bags: Bags, settings: VocabularySettings) -> np.ndar
     result = np.zeros(len(bags.words), bool)
     if listed:
         modern = source.forms.modern
-        unwanted = {tuple(map(modern, words.keys(text))) for text in listed}
+        unwanted = {tuple(map(source.forms.listed, words.keys(text))) for text in listed}
         known = [*bags.forms.items(), *((word, column) for column, word in enumerate(bags.words))]
         result[[column for text, column in known if tuple(map(modern, words.keys(text))) in unwanted]] = True
     return result

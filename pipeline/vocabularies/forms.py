@@ -23,9 +23,11 @@ _ROMAN_NUMBER = r"^(?i:m{0,2}(cm|cd|d?c{0,4})(xc|xl|l?x{0,4})(ix|iv|v?i{0,4}))$"
 class Forms:
     """Every array here has one entry for each of `tokens.forms`."""
 
-    def __init__(self, tokens: Tokens, language: str) -> None:
+    def __init__(self, tokens: Tokens, language: str, known: Collection[str] = ()) -> None:
+        """`known` are keys that are no misreadings, though the dictionary may lack them."""
         self.tokens = tokens
         self.language = language
+        self._known = {self.listed(key) for key in known}
         self.spellings: list[str] = tokens.forms.to_pylist()
         self.counts = self.count(np.ones(len(self.spellings), bool))
         self.is_word = tokens.keys.is_valid().to_numpy(zero_copy_only=False)
@@ -42,11 +44,15 @@ class Forms:
         result[among] = [bool(test(self.spellings[form])) for form in np.flatnonzero(among).tolist()]
         return result
 
+    def listed(self, key: str) -> str:
+        """What `modern` gives for the corpus's words that match an entry of a list. Lists are not misread."""
+        return words.modern(key, self.language)
+
     def modern(self, word: str) -> str:
         """The key of a plain word in today's spelling, and read aright if OCR misread it."""
         key = word.casefold()
         if key not in self._modern:
-            modern = words.modern(self._corrections.get(key, key), self.language)
+            modern = self.listed(self._corrections.get(key, key))
             self._modern[key] = key if modern == key else modern
         return self._modern[key]
 
@@ -55,9 +61,10 @@ class Forms:
         """The form that OCR misread as this one, or else this one."""
 
         def is_known(word: str) -> bool:
-            spellings = word.lower(), words.modern(word.casefold(), self.language)
-            return not self.dictionary or any(
-                known in self.dictionary or known.capitalize() in self.dictionary for known in spellings
+            modern = self.listed(word.casefold())
+            spellings = word.lower(), word.capitalize(), modern, modern.capitalize()
+            return (
+                not self.dictionary or modern in self._known or any(s in self.dictionary for s in spellings)
             )
 
         stop = self.spelt_as(default_stop_words(self.language))
@@ -108,7 +115,7 @@ class Forms:
     @cached_property
     def stop(self) -> np.ndarray:
         """The language's stop words, in old spellings too."""
-        listed = {self.modern(word) for word in default_stop_words(self.language)}
+        listed = {self.listed(word) for word in default_stop_words(self.language)}
         short = self.is_word & self.matching(r"^.{1,14}$")
         return self.where(short, lambda word: self.modern(word) in listed)
 

@@ -69,7 +69,7 @@ def _listed(source: Source, entries: list[Entry], among: np.ndarray) -> Choice:
         if len(keys) > 1:
             phrases.setdefault(" ".join(keys), entry.text)
             continue
-        modern = forms.modern(keys[0])
+        modern = forms.listed(keys[0])
         for noun in (False, True):
             if entry.noun in (noun, None) or forms.language != "de":
                 listed[noun].add(modern)

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from pipeline import taggers
+from pipeline.annotate import Tokens
 from pipeline.vocabularies import voting
 from pipeline.vocabularies.forms import Forms
 from pipeline.vocabularies.german import german_nouns
@@ -14,6 +15,7 @@ from pipeline.vocabularies.names import Names, find_names
 from pipeline.vocabularies.tagging import PARTS_OF_SPEECH
 from pipeline.vocabularies.word_lists import Entry, read_word_list
 from pipeline.work import Work
+from topoi import words
 from topoi.errors import TopoiError
 from topoi.project import Project
 
@@ -27,11 +29,12 @@ class Choice:
     phrases: list[str] = field(default_factory=list)
 
 
-@dataclass
 class Source:
-    project: Project
-    forms: Forms
-    work: Work
+    def __init__(self, project: Project, tokens: Tokens, work: Work) -> None:
+        self.project, self.work = project, work
+        self._listed_names = self.word_lists(project.settings.names, "names")
+        known = {key for entry in self._listed_names for key in words.keys(entry.text)}
+        self.forms = Forms(tokens, project.settings.language, known)
 
     def word_lists(self, paths: list[str], setting: str) -> list[Entry]:
         return [entry for path in paths for entry in read_word_list(self.project.path(path), setting)]
@@ -54,7 +57,7 @@ class Source:
 
     @cached_property
     def names(self) -> Names:
-        return find_names(self.forms, self.word_lists(self.project.settings.names, "names"), self.work)
+        return find_names(self.forms, self._listed_names, self.work)
 
     def tagged_as(self, parts_of_speech: list[str]) -> np.ndarray:
         """The forms that have one of these parts of speech in at least half of their windows."""

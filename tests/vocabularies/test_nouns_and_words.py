@@ -52,6 +52,13 @@ def test_in_noisy_text_any_letter_may_be_wrong_but_a_recurring_name_stays(totals
     assert totals(pages) == {"Australien": 91, "Austrasien": 3, "Stadt": 93}
 
 
+def test_a_listed_word_is_never_taken_for_a_misreading(totals, tmp_path):
+    (tmp_path / "list.txt").write_text("Aqstralien\n")
+    pages = ["nach Australien und die Stadt"] * 90 + ["nach Aqstralien nnd die Stadt"]
+    assert totals(pages, names=["list.txt"]) == {"Australien": 90, "Aqstralien": 1, "Stadt": 91}
+    assert "Australien" not in totals(pages, vocabulary="lexicon", lexicon=["list.txt"])
+
+
 def test_clean_text_keeps_rare_words_that_resemble_frequent_ones(totals):
     assert totals(["das sagt Brönner"] * 20 + ["das sagt Bronner"]) == {"Brönner": 20, "Bronner": 1}
 
