@@ -18,7 +18,7 @@ import time
 import unicodedata
 import zipfile
 from collections import Counter, defaultdict
-from itertools import islice, pairwise
+from itertools import islice
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -119,16 +119,16 @@ def watch_memory(data: Path, scratch: Path) -> None:
 
 
 def tokens(text: str) -> list[str]:
-    return TOKEN.findall(unicodedata.normalize("NFC", text))
+    return TOKEN.findall(unicodedata.normalize("NFC", re.sub(r"\xad(?=\S)", "", text)))
 
 
-def printed_lines(path: Path, file_format: str) -> tuple[list[list[str]], dict[tuple[str, ...], list[str]]]:
+def printed_lines(path: Path, file_format: str) -> tuple[list[list[str]], list[tuple[list[str], list[str]]]]:
     """Each line's words, found without Topoi's readers, and the whole words that ALTO gives for halves."""
     if file_format == "hocr":
         body = path.read_text(encoding="utf-8").partition("<body")[2].partition(">")[2]
         pieces = re.split(r"""<[^<>]*class=["']ocrx?_(?:line|header|caption|textfloat)[^<>]*>""", body)
         spaced = (re.sub(r"<[^<>]*ocrx_word[^<>]*>", " ", piece) for piece in pieces)
-        return [tokens(html.unescape(re.sub(r"<[^<>]*>", "", piece))) for piece in spaced], {}
+        return [tokens(html.unescape(re.sub(r"<[^<>]*>", "", piece))) for piece in spaced], []
     root = ElementTree.parse(path).getroot()
     if file_format == "page":
         found = []
@@ -137,7 +137,7 @@ def printed_lines(path: Path, file_format: str) -> tuple[list[list[str]], dict[t
                 line.findtext("{*}TextEquiv/{*}Unicode") or "" for line in region.iterfind("{*}TextLine")
             ]
             found += texts if any(texts) else (region.findtext("{*}TextEquiv/{*}Unicode") or "").split("\n")
-        return list(map(tokens, found)), {}
+        return list(map(tokens, found)), []
     strings = [
         [
             {name.rpartition("}")[2]: value for name, value in one.items()}
@@ -145,39 +145,47 @@ def printed_lines(path: Path, file_format: str) -> tuple[list[list[str]], dict[t
         ]
         for line in root.iterfind(".//{*}TextLine")
     ]
-    wholes: dict[tuple[str, ...], list[str]] = {}
-    every = [one for line in strings for one in line]
-    for one, after in pairwise([*every, {}]):
-        if one.get("SUBS_TYPE") == "HypPart1":
-            halves = [one, after] if after.get("SUBS_TYPE") == "HypPart2" else [one]
-            printed = " ".join(half.get("CONTENT", "") for half in halves)
-            wholes[tuple(tokens(printed))] = tokens(one.get("SUBS_CONTENT", ""))
+    halves: list[list[dict[str, str]]] = []
+    for one in (one for line in strings for one in line):
+        kind = one.get("SUBS_TYPE")
+        # A run of first halves and the second halves after it are one word, in one or more readings.
+        if kind == "HypPart1" and (not halves or halves[-1][-1]["SUBS_TYPE"] == "HypPart2"):
+            halves.append([one])
+        elif kind in ("HypPart1", "HypPart2") and halves:
+            halves[-1].append(one)
+    wholes = [
+        (tokens(" ".join(half["CONTENT"] for half in word)), tokens(word[0].get("SUBS_CONTENT", "")))
+        for word in halves
+    ]
     return [tokens(" ".join(one.get("CONTENT", "") for one in line)) for line in strings], wholes
 
 
 def account(path: Path, file_format: str) -> tuple[int, int, Counter, Counter]:
     """A word is accounted for if it is read as it stands, or as a part of a divided word."""
-    printed, wholes = printed_lines(path, file_format)
+    printed, joins = printed_lines(path, file_format)
     printed = list(filter(None, printed))
     expected = Counter(word for line in printed for word in line)
     read = Counter(word for leaf in LEAVES[file_format](path) for word in tokens(leaf.text))
     total, joined = expected.total(), 0
-    joins = list(wholes.items())
     for index, line in enumerate(printed):
         for count in (1, 2):
-            parts = (line[-1], *(later[0] for later in printed[index + 1 : index + 1 + count]))
+            parts = [line[-1], *(later[0] for later in printed[index + 1 : index + 1 + count])]
             joins.append((parts, tokens("".join(parts))))
-    while True:
-        before = joined
+    # Each join may be used once. The lenient round is for "neh-men" beside "vorzu-nehmen".
+    for strict in (True, True, False, True):
+        unused = []
         for parts, whole in joins:
             gone, new = Counter(parts) - Counter(whole), Counter(whole) - Counter(parts)
-            if gone and all(expected[word] - read[word] >= gone[word] for word in gone):  # noqa: SIM102
-                if all(read[word] - expected[word] >= new[word] for word in new):
-                    expected.subtract(gone)
-                    expected.update(new)
-                    joined += gone.total()
-        if joined == before:
-            return total, joined, expected - read, read - expected
+            missing = [expected[word] - read[word] >= count for word, count in gone.items()]
+            surplus = all(read[word] - expected[word] >= count for word, count in new.items())
+            if surplus and any(missing) and (all(missing) or not strict):
+                expected.subtract(gone)
+                expected.update(new)
+                joined += gone.total()
+            else:
+                unused.append((parts, whole))
+        joins = unused
+    return total, joined, expected - read, read - expected
 
 
 def account_for_words(data: Path) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from pipeline.readers.hyphens import MARKS, flow, mend
+from pipeline.readers.hyphens import MARKS, SOFT, flow, mend
 from pipeline.readers.markup import Element, contents, parse
 from pipeline.readers.source import Leaf
 
@@ -20,10 +20,17 @@ class _FirstHalf:
     index: int
     text: str
     whole: str | None
+    # The whole word in the other readings of it.
+    rivals: tuple[str | None, ...] = ()
 
     def is_ended_by(self, text: str, kind: str | None, whole: str | None) -> bool:
         if kind == "HypPart2":
-            return not whole or not self.whole or whole == self.whole or _core(text) in self.whole
+            return (
+                not whole
+                or not self.whole
+                or whole in (self.whole, *self.rivals)
+                or _core(text) in self.whole
+            )
         return kind is None and _core(self.text.rstrip(MARKS) + text) == _core(self.whole or "")
 
     def end(self, text: str, whole: str | None) -> None:
@@ -36,7 +43,7 @@ class _FirstHalf:
             whole = head + between + text
         elif whole and whole == _core(whole) and (word := _WORD.search(written)):
             whole = written[: word.start()] + whole + written[word.end() :]
-        self.line[self.index] = whole or written
+        self.line[self.index] = (whole or written).rstrip(SOFT)
 
 
 def _core(text: str) -> str:
@@ -78,11 +85,12 @@ def _leaf(blocks: list[Element]) -> Leaf:
         paragraphs.append([])
         for element in block.iter("{*}TextLine"):
             line: list[str] = []
+            before = None
             paragraphs[-1].append(line)
             for string in element.iterchildren("{*}String", "{*}HYP"):
                 text = string.get("CONTENT", "").strip()
                 if len(text) < 5 and string.tag.endswith("HYP"):
-                    spelt_out = waiting and waiting.line is line and waiting.index == len(line) - 1
+                    spelt_out = waiting and waiting.line is line
                     if line and not spelt_out and line[-1][-1] not in MARKS:
                         line[-1] += text if len(text) == 1 and text in MARKS else "-"
                     continue
@@ -90,7 +98,13 @@ def _leaf(blocks: list[Element]) -> Leaf:
                 if not text and not len(string) and not whole:
                     continue
                 text = text or "".join(glyph.get("CONTENT", "") for glyph in string.iterchildren("{*}Glyph"))
-                if waiting and waiting.is_ended_by(text, kind, whole):
+                # Chronicling America repeats a half for each reading that the OCR engine considered.
+                is_rival = kind in ("HypPart1", "HypPart2") and kind == before
+                before = kind
+                if is_rival:
+                    if waiting:
+                        waiting.rivals += (whole,)
+                elif waiting and waiting.is_ended_by(text, kind, whole):
                     waiting.end(text, whole)
                     waiting = None
                 elif kind == "HypPart1" or (whole and not kind and whole.startswith(text.rstrip(MARKS))):

@@ -136,7 +136,8 @@ class Columns:
 
     def date(self, row: Mapping[str, Any]) -> tuple[Date | None, str]:
         """The row's date, and whatever was written there that is no date."""
-        return _date(*(self.get(row, field) for field in _DATE_PARTS))
+        fields = self.fields
+        return _date(*[cell(row[fields[part]]) if part in fields else "" for part in _DATE_PARTS])
 
 
 @lru_cache(maxsize=1 << 14)

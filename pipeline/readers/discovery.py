@@ -11,7 +11,7 @@ from pipeline.readers import SUFFIXES, limits
 from pipeline.readers.archives import ARCHIVE, unpack
 from pipeline.readers.iiif import is_manifest
 from pipeline.readers.markup import sniff
-from pipeline.readers.names import IMAGES, stem, suffix, volume_folder
+from pipeline.readers.names import IMAGES, printable, stem, suffix, volume_folder
 from pipeline.readers.source import File
 from pipeline.shards import Problem
 from pipeline.work import Work
@@ -85,7 +85,7 @@ class _Finder:
         own = ("builds",) if "corpus.toml" in entries else ()
         for entry in entries:
             if entry not in own and not _CLUTTER.fullmatch(entry):
-                yield from self.visit(folder / entry, name / _printable(entry), False, depth)
+                yield from self.visit(folder / entry, name / printable(entry), False, depth)
 
     def _archive(self, path: Path, name: PurePosixPath, depth: int) -> Iterator[File]:
         if depth == limits.ARCHIVE_DEPTH:
@@ -98,14 +98,10 @@ class _Finder:
         yield from self._folder(target.resolve(), name, depth + 1)
 
 
-def _printable(name: str) -> str:
-    return os.fsencode(name).decode(errors="replace")
-
-
 def _name(path: Path, project: Project) -> PurePosixPath:
     """The path from the project's folder, or else from the folder that gives a volume its name."""
     top = volume_folder(path if path.is_dir() else path.parent).parent
-    return PurePosixPath(_printable(str(path.relative_to(project.folder if _within(path, project) else top))))
+    return PurePosixPath(printable(str(path.relative_to(project.folder if _within(path, project) else top))))
 
 
 def _within(path: Path, project: Project) -> bool:

@@ -6,8 +6,8 @@ SOFT = "\u00ad"
 MARKS = f"-‐‑⸗¬={SOFT}"
 _LETTER = r"(?:[^\W\d_]|[\u0300-\u036f])"
 # Begins with a literal, which the regex engine finds much faster than a class of marks.
-_LINE_END = re.compile(r"\n\s*")
-_HEAD = re.compile(r"(?:\w|[\u0300-\u036f]){1,60}\Z")
+_LINE_END = re.compile(rf"\n(?<=[{MARKS} \t]\n)\s*")
+_HEAD = re.compile(r"[\w\u0300-\u036f]{1,60}\Z")
 _TAIL = re.compile(rf"{_LETTER}+|\d")
 _COMPOUND = re.compile(r"-(?<=\w-)(?=([^\W\d_]+))")
 
@@ -67,8 +67,6 @@ def join_hyphens(text: str) -> str:
         pieces, done = [], 0
         for gap in _LINE_END.finditer(text):
             start, end = gap.span()
-            if text[start - 1] not in MARKS and text[start - 1] not in " \t":
-                continue
             division = _division(text[max(done, start - 80) : start])
             if not division or not (tail := _TAIL.match(text, end)):
                 continue

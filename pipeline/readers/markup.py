@@ -12,7 +12,7 @@ from topoi.errors import TopoiError
 
 Element: TypeAlias = etree._Element
 
-_DECLARATION = re.compile(r"\A\s*<\?xml[^>]*>")
+_DECLARATION = re.compile(r"\s*<\?xml\s[^>]*>")
 _DECLARED = re.compile(rb"""\A[^<]{0,20}<\?xml[^>]*?encoding=["']([\w.-]+)""")
 # Editors save a file in another of these without touching its declaration.
 _COMMON = re.compile(rb"utf-?\d+\w*|(?:us-)?ascii|iso-?8859-1|latin-?1|(?:windows-|cp)1252", re.I)
@@ -47,21 +47,28 @@ def sniff(path: Path) -> str:
     return "html" if root == b"html" or ".htm" in path.name.lower() else "xml"
 
 
-def parse(path: Path, blanks_matter: bool = True) -> Element:
+def parse(path: Path, blanks_matter: bool = True, line_break: str | None = None) -> Element:
+    """`line_break` is an empty element that may be read as a line end."""
     declared = _DECLARED.match(head(path))
     if declared and not _COMMON.fullmatch(declared[1]):
         return parse_bytes(b"".join(whole(byte_blocks(path), path)), blanks_matter)
-    text = _DECLARATION.sub(lambda match: "\n" * match[0].count("\n"), _text(path))
+    text = _text(path)
     if "<!DOCTYPE" in text[:5000]:
         # The DTD is not loaded, and mostly defines what HTML does.
         own = {"lt", "gt", "amp", "quot", *re.findall(r"<!ENTITY\s+(\w+)", text)}
         known = {name: f"&#{code};" for name, code in name2codepoint.items() if name not in own}
         text = re.sub(r"&(\w+);", lambda match: known.get(match[1], match[0]), text)
-    return parse_bytes(text.encode(), blanks_matter)
+    content = text.encode()
+    return parse_bytes(
+        content.replace(line_break.encode(), b"&#10;") if line_break else content, blanks_matter
+    )
 
 
 def _text(path: Path) -> str:
-    return "".join(whole(text_blocks(path), path))
+    """Without the XML declaration, whose encoding no longer holds."""
+    text = "".join(whole(text_blocks(path), path))
+    declaration = _DECLARATION.match(text)
+    return "\n" * declaration[0].count("\n") + text[declaration.end() :] if declaration else text
 
 
 def parse_bytes(content: bytes, blanks_matter: bool = True) -> Element:
@@ -86,7 +93,7 @@ def parse_bytes(content: bytes, blanks_matter: bool = True) -> Element:
 
 
 def parse_html(path: Path) -> Element:
-    text = _DECLARATION.sub("", _text(path))
+    text = _text(path)
     if "http://www.w3.org/1999/xhtml" in text[:2000] and "</html" not in text[-2000:]:
         raise TopoiError("The XHTML is broken: it ends before </html>; get a whole copy.")
     if text.count("/>") > len(_VOID.findall(text)):

@@ -26,6 +26,11 @@ _KIND_ENDING = re.compile(rf"(?:[-_.]{_KIND})+$", re.I)
 _WEB = re.compile(r"https?://\S", re.I)
 
 
+def printable(text: str) -> str:
+    """Without the stray bytes of a file name that is not UTF-8."""
+    return text if text.isascii() else text.encode(errors="surrogateescape").decode(errors="replace")
+
+
 def suffix(name: str) -> str:
     """The extension, less that of a compression."""
     base, dot, last = name.lower().rpartition(".")
@@ -35,7 +40,7 @@ def suffix(name: str) -> str:
 def stem(name: str) -> str:
     """The last part of a path without its known extensions; other dots belong to the name."""
     last = re.split(r"[/\\]", name.rstrip("/\\"))[-1]
-    return unicodedata.normalize("NFC", _EXTENSIONS.sub("", last) or last)
+    return unicodedata.normalize("NFC", printable(_EXTENSIONS.sub("", last) or last))
 
 
 @lru_cache(maxsize=1 << 12)
@@ -80,5 +85,5 @@ def image_address(link: str | None, folder: Path) -> str | None:
     """An image on the web, or the absolute path of one inside the folder."""
     if not link or _WEB.match(link):
         return link or None
-    path = inside(folder, link) or inside(folder, unquote(link))
+    path = link.lower().endswith(IMAGES) and (inside(folder, link) or inside(folder, unquote(link)))
     return str(path) if path and path.suffix.lower() in IMAGES else None

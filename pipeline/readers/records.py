@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from pipeline.readers import READERS
 from pipeline.readers.archives import DAMAGE
 from pipeline.readers.iiif import enrich
+from pipeline.readers.names import printable
 from pipeline.readers.source import NoText, Options, Source, listing
 from pipeline.shards import Problem
 from topoi.corpus import Date, Page
@@ -36,7 +38,7 @@ def _record(page: Page) -> Record:
         **date_fields(volume.date),
         "chapter": page.chapter,
         "url": page.url or volume.url,
-        "image": page.image,
+        "image": page.image and printable(page.image),
         "metadata": {"author": list(volume.authors), **volume.metadata}
         if volume.authors
         else volume.metadata,
@@ -52,7 +54,7 @@ def records(source: Source, options: Options) -> Iterator[Record | Problem]:
         for item in enrich(items, source, options) if source.manifest else items:
             if isinstance(item, Problem):
                 problems += 1
-                yield item
+                yield replace(item, cause=printable(item.cause))
             else:
                 pages, with_text = pages + 1, with_text + bool(item.text)
                 yield _record(item)
@@ -61,7 +63,9 @@ def records(source: Source, options: Options) -> Iterator[Record | Problem]:
         if not with_text and not problems:
             yield source.problem("Every page is blank; check that OCR has been run.", fatal=False)
     except TopoiError as error:
-        yield source.problem(str(error), fatal=source.files[0].named or not isinstance(error, NoText))
+        yield source.problem(
+            printable(str(error)), fatal=source.files[0].named or not isinstance(error, NoText)
+        )
     except (*DAMAGE, OSError, RecursionError) as error:
         cause = getattr(error, "strerror", None) or error
         yield source.problem(f"The file cannot be read ({cause}); get a sound copy of it.", fatal=True)

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from lxml import etree
+
 from pipeline.readers.hyphens import MARKS, SOFT, flow
 from pipeline.readers.markup import Element, find_all, local, parse
 from pipeline.readers.names import image_address
@@ -12,6 +14,7 @@ from pipeline.readers.tei_header import describe
 
 _PARAGRAPH, _JOIN = "\u2029", "\u2060"
 _JOINED = re.compile(rf"{_JOIN}[\s{_JOIN}]*")
+_SPACES = re.compile("  +")
 _XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 # Running heads and catchwords, what the writer struck out, and what the editor added.
 _LEFT_OUT = {"fw", "del", "figDesc", "desc", "teiHeader", "index", "interp", "interpGrp", "binaryObject"}
@@ -40,11 +43,13 @@ class _Sheet:
 
 
 def _running_text(pieces: list[str]) -> str:
-    text = "".join(pieces)
+    if not (text := "".join(pieces)):
+        return text
     if _JOIN in text:
         *halves, last = _JOINED.split(text)
         text = "".join(half.rstrip().rstrip(MARKS) for half in halves) + (last or SOFT)
-    return flow([[" ".join(line.split()) for line in block.split("\n")] for block in text.split(_PARAGRAPH)])
+    blocks = filter(str.strip, text.replace("\t", " ").split(_PARAGRAPH))
+    return _SPACES.sub(" ", flow([list(map(str.strip, block.split("\n"))) for block in blocks]))
 
 
 class _Walker:
@@ -86,19 +91,19 @@ class _Walker:
             unspaced = name == "w" and (before := element.getprevious()) is not None and not before.tail
             if unspaced and local(before) in ("w", "pc") and not (element.get("join") or before.get("join")):
                 self._add(" ")
-            self._inside(element, _SEPARATORS.get(name))
+            self._inside(element, _SEPARATORS.get(name, ""))
 
-    def _inside(self, element: Element, separator: str | None) -> None:
-        self._add(separator)
-        self._add(element.text)
+    def _inside(self, element: Element, separator: str) -> None:
+        self._add(separator + (element.text or ""))
         for child in element:
             self._visit(child)
             self._add(child.tail)
-        self._add(separator)
+        if separator:
+            self._add(separator)
 
     def _apart(self, element: Element) -> list[str]:
         outer, self._aside = self._aside, []
-        self._inside(element, None)
+        self._inside(element, "")
         pieces, self._aside = self._aside, outer
         return pieces
 
@@ -155,9 +160,10 @@ def _leaf(sheet: _Sheet, images: dict[str, str], folder: Path) -> Leaf:
 
 
 def read(source: Source, options: Options) -> Reading:
-    documents = [
-        one for one in parse(source.path).iter("{*}TEI", "{*}TEI.2", "{*}tei") if find_all(one, "text")
-    ]
+    # Most elements are line breaks or mere highlighting, and lxml is quicker to be rid of them than the walk.
+    root = parse(source.path, line_break="<lb/>")
+    etree.strip_tags(root, "{*}hi")
+    documents = [one for one in root.iter("{*}TEI", "{*}TEI.2", "{*}tei") if find_all(one, "text")]
     for number, tei in enumerate(documents, 1):
         volume = describe(f"{source.id}-{tei.get(_XML_ID, number)}" if documents[1:] else source.id, tei)
         walker, images = _Walker(find_all(tei, "text")[0]), _images(tei)

@@ -37,6 +37,18 @@ def test_alto_gives_a_divided_word_once(shelf, alto, head, tail, whole, text):
     assert shelf.texts({"1.xml": alto(FIRST.format(head, whole), SECOND.format(tail, whole))}) == [text]
 
 
+def test_several_readings_of_a_divided_word_give_the_first(shelf, alto):
+    first = FIRST.format("Kolo", "Kolonien") + FIRST.format("Kele", "Kelenieu")
+    second = SECOND.format("nieu", "Kelenieu") + SECOND.format("nien", "Kolonien")
+    assert shelf.texts({"1.xml": alto(first, second)}) == ["Kolonien"]
+
+
+def test_a_speck_between_the_first_half_and_its_hyphen(shelf, alto):
+    first = FIRST.format("in", "instead").replace("<HYP", '<String CONTENT="i"/><HYP')
+    second = SECOND.format("stead", "instead") + '<String CONTENT="of"/>'
+    assert shelf.texts({"1.xml": alto(first, second)}) == ["instead i of"]
+
+
 def test_a_word_divided_between_pages_with_a_running_head(shelf, alto):
     first, second = FIRST.format("Kolo", "Kolonien"), SECOND.format("nien", "Kolonien")
     assert shelf.texts({"1.xml": alto("Die", first), "2.xml": alto("Afrika", second, "sind")}) == [
