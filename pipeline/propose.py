@@ -3,7 +3,7 @@
 import re
 import shutil
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import tomlkit
 
@@ -46,7 +46,8 @@ def propose(project: Project, work: Work, detect: bool) -> Proposal:
     metadata = settings.metadata
     if not metadata and (found := find_catalogue(sources, settings.columns, corpus_keys(corpus, sources))):
         metadata = _catalogue_setting(found, project, work)
-        corpus = replace(corpus, problems=[one for one in corpus.problems if one.source != str(found.name)])
+        sources = [source for source in sources if source is not found]
+        corpus = read_sources(sources, problems, project, work)
     if metadata:
         corpus = describe(corpus, sources, project.path(metadata), project)
     found_report = report(corpus)
@@ -111,7 +112,7 @@ def _facets(found: Report) -> list[str]:
         for entry in found.coverage
         if entry.name not in _NO_FACETS
         and entry.pages >= found.pages / 10
-        and (entry.values > 1 or entry.pages < found.pages)
+        and entry.values > 1
         and (entry.name == "author" or entry.values <= min(_MOST_VALUES, max(3, found.volumes * 2 // 3)))
         and all(len(value) <= 100 and "://" not in value for value, _ in entry.common)
         and (entry.values <= 12 or not all(re.fullmatch(r"[\d.,:/ -]+", value) for value, _ in entry.common))

@@ -16,7 +16,16 @@ from topoi.errors import TopoiError
 from topoi.files import replacing
 
 ARCHIVE = re.compile(r"\.(?:zip|tar|tgz|tbz|txz|tar\.(?:gz|bz2|xz))$", re.I)
-DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, UnicodeDecodeError)
+# zipfile raises RuntimeError for a password or a method that it lacks.
+DAMAGE = (
+    zipfile.BadZipFile,
+    tarfile.TarError,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    UnicodeDecodeError,
+    RuntimeError,
+)
 # A name, its size, and what opens it; nothing opens a link or a device.
 _Member = tuple[str, int, Callable[[], Any] | None]
 
@@ -81,6 +90,6 @@ def unpack(path: Path, target: Path) -> None:
                 (draft / relative).parent.mkdir(parents=True, exist_ok=True)
                 with opener() as packed, (draft / relative).open("xb") as unpacked:
                     shutil.copyfileobj(packed, unpacked)
-    except (*DAMAGE, NotImplementedError, OSError) as error:
+    except (*DAMAGE, OSError) as error:
         cause = getattr(error, "strerror", None) or str(error).partition("\n")[0]
         raise TopoiError(f"The archive cannot be unpacked ({cause}); unpack it yourself.") from None

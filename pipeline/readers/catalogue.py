@@ -4,9 +4,11 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from pipeline.readers.archives import DAMAGE
 from pipeline.readers.columns import Columns, cell
 from pipeline.readers.discovery import format_by_name
 from pipeline.readers.names import image_address, page_key, stem, web_address
@@ -19,9 +21,12 @@ from topoi.errors import TopoiError
 # Everything by which a catalogue might refer to a part of the corpus, and whether that is a whole volume.
 Known = dict[str, bool]
 _NAMES_A_NOTE = 50
+# In a table that names the files beside it, these columns hold a summary or a yes or no.
+_MAY_BE_NO_TEXT = ("inhalt", "content", "ocr")
 _KEY_FIELDS = ("file", "id", "volume")
 
 
+@lru_cache(maxsize=1 << 16)
 def _keys(name: str) -> list[str]:
     """A name or path without case and extension, then with ever fewer of its folders."""
     parts = unicodedata.normalize("NFC", name).casefold().replace("\\", "/").strip("/").split("/")
@@ -93,6 +98,8 @@ class Catalogue:
                     rows.append((place, row, columns))
         except TopoiError as error:
             raise TopoiError(f"{self._path.name}: {error}") from None
+        except DAMAGE as error:
+            raise TopoiError(f"{self._path.name} cannot be read ({error}); save it again.") from None
         return rows
 
     def _fields(self, place: str, row: dict[str, Any], columns: Columns, key_column: str) -> Record:
@@ -189,11 +196,20 @@ def find_catalogue(sources: Sequence[Source], mapping: Mapping[str, str], known:
     best, most = None, 0
     for source in sources:
         if source.format in ROWS:
-            with suppress(TopoiError, StopIteration, OSError):
+            with suppress(TopoiError, StopIteration, OSError, *DAMAGE):
                 columns = next(described_rows(source.path, source.format, mapping))[2]
-                if "text" not in columns.fields and len(columns.fields) + len(columns.others) > 1:
-                    table = Catalogue(source.path, mapping, sources, known)
+                text = columns.fields.get("text")
+                may_describe = not text or ("text" not in mapping and text.strip().lower() in _MAY_BE_NO_TEXT)
+                if may_describe and len(columns.fields) + len(columns.others) > 1:
+                    # A table that was read as text has added its own ids to `known`.
+                    keys = known_keys(sources) if text else known
+                    if not keys:
+                        continue
+                    table = Catalogue(source.path, mapping, sources, keys)
                     # In a long table some cell will match by chance.
-                    if table.matches > most and 3 * table.matches >= min(table.size, len(sources) - 1):
+                    is_sure = "file" in columns.fields or 3 * table.matches >= min(
+                        table.size, len(sources) - 1
+                    )
+                    if table.matches > most and is_sure:
                         best, most = source, table.matches
     return best

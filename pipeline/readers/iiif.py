@@ -9,12 +9,15 @@ from typing import Any
 
 from pipeline.readers import json_rows
 from pipeline.readers.columns import Columns
+from pipeline.readers.dates import parse_date
 from pipeline.readers.decoding import head, squeeze
 from pipeline.readers.names import stem, web_address
 from pipeline.readers.source import NoText, Options, Reading, Source
 from pipeline.shards import Problem
 from topoi.corpus import Page, Volume
 from topoi.errors import TopoiError
+
+_DATE_LABEL = re.compile(r"(?!.*(?:digit|record|scan)).*(?:date|datum|year|jahr|creation|entstehung).*", re.I)
 
 
 def is_manifest(path: Path) -> bool:
@@ -79,8 +82,11 @@ def _volume(volume: Volume, manifest: dict[str, Any], options: Options) -> Volum
     columns = Columns.of((label for label in row if not label.startswith("_")), options.columns)
     metadata = columns.metadata(row)
     authors = tuple(metadata.pop("author", ()))
-    dated = Columns.of(["date"], {}).date({"date": manifest.get("navDate")})[0]
-    title = next(iter(_texts(manifest.get("label"))), columns.get(row, "title"))
+    written = [" ".join(texts) for label, texts in row.items() if _DATE_LABEL.fullmatch(label)]
+    # navDate has to name a day, so 1 January stands for a whole year.
+    written += [text.partition("-01-01")[0] for text in _texts(manifest.get("navDate"))]
+    dated = next(filter(None, map(parse_date, written)), None)
+    title = columns.get(row, "title") or next(iter(_texts(manifest.get("label"))), "")
     link = web_address(columns.get(row, "url")) or _address(
         manifest.get("homepage") or manifest.get("related")
     )

@@ -37,9 +37,10 @@ def suffix(name: str) -> str:
     return suffix(base) if dot + last in COMPRESSIONS else dot and dot + last
 
 
+@lru_cache(maxsize=1 << 16)
 def stem(name: str) -> str:
     """The last part of a path without its known extensions; other dots belong to the name."""
-    last = re.split(r"[/\\]", name.rstrip("/\\"))[-1]
+    last = name.replace("\\", "/").rstrip("/").rpartition("/")[2]
     return unicodedata.normalize("NFC", printable(_EXTENSIONS.sub("", last) or last))
 
 

@@ -66,7 +66,7 @@ def records(source: Source, options: Options) -> Iterator[Record | Problem]:
         yield source.problem(
             printable(str(error)), fatal=source.files[0].named or not isinstance(error, NoText)
         )
-    except (*DAMAGE, OSError, RecursionError) as error:
+    except (*DAMAGE, OSError) as error:
         cause = getattr(error, "strerror", None) or error
         yield source.problem(f"The file cannot be read ({cause}); get a sound copy of it.", fatal=True)
 

@@ -144,5 +144,10 @@ def test_a_catalogue_of_numbered_files_makes_each_a_volume(shelf):
     assert [(page["volume"], page["year"]) for page in pages] == [("0001", 1871), ("0002", 1900)]
 
 
+def test_a_catalogue_with_a_summary_is_no_source(shelf):
+    (page,) = shelf.pages({"a.txt": "Text", "list.csv": "Datei,Inhalt\na.txt,Ein Brief"})
+    assert (page["text"], page["metadata"]) == ("Text", {"description": ["Ein Brief"]})
+
+
 def test_two_catalogue_rows_for_one_file(shelf):
     assert "a.txt (line 3)" in shelf.error({"a.txt": "a", "list.csv": "file,year\na,1871\na.txt,1900"})
