@@ -67,7 +67,11 @@ def votes_needed(forms: Forms, candidates: np.ndarray, common: np.ndarray, vouch
     bare = (direct < 0.08) & (determined < 0.3)
     like_the_rhine = (indefinite < 0.012) & (determined > 0.5)
     name_ending = forms.where(candidates & ~common, lambda word: _NAME_ENDING.search(forms.modern(word)))
+    inflected = forms.where(
+        candidates & forms.matching("e[sm]$"), lambda word: forms.lemma(word) not in (word, None)
+    )
     rules = (
+        (common & inflected & ~bare, 2),
         (common & bare & (forms.counts >= 3), 0.7),
         (vouched & ~bare & (indefinite < 0.05), 0.7),
         (common & like_the_rhine & (forms.counts >= 10), 0.85),

@@ -46,7 +46,8 @@ def name_words(forms: Forms, work: Work) -> NameWords:
     title = forms.spelt_as(_TITLES.split()) & forms.capital
     usable = forms.wordlike & ~forms.lower & ~forms.stop & ~title & ~forms.spelt_as(_NO_NAMES.split())
     capital, lower = forms.as_capital, forms.as_lower
-    candidates = usable & (capital >= lower) & ~forms.matching(r"^\p{Lu}\p{Ll}$")
+    # Two letters, or a formula: CaO, HCl.
+    candidates = usable & (capital >= lower) & ~forms.matching(r"^\p{Lu}{1,2}\p{Ll}$|\p{Ll}\p{Lu}$")
     addressed, ruled = _company(forms, candidates, title)
     if forms.language == "de":
         vouched = addressed + ruled >= np.maximum(2, 0.03 * forms.counts)
@@ -62,6 +63,9 @@ def name_words(forms: Forms, work: Work) -> NameWords:
     votes = voting.vote_on_forms(voting.NAMES, forms, candidates, work)
     located = (ruled + forms.count(candidates, forms.spelt_as(_LOCATIVES.split()), -1)) * candidates
     kind = _by_company(forms.counts, winners(votes, needed), votes, addressed * candidates, located)
+    # The tagger misses old spellings, but what is so often "in" and takes no article is a place: Rußland.
+    unplaced = (kind == 0) & ~common & (needed <= 0.5) & (votes[:, PLACE] > 0)
+    kind[unplaced & (located >= np.maximum(3, 0.15 * forms.counts))] = PLACE
     if forms.language == "de":
         places = {forms.modern(forms.spellings[form]) for form in np.flatnonzero(kind == PLACE).tolist()}
 

@@ -134,7 +134,9 @@ def _grouped(
             continue
         lemma = forms.lemma(text) or text
         base = group.removesuffix("s")
-        if base != group and (base in given or text == lemma + "s" or 4 * totals[base] >= totals[group]):
+        # Dumas is not the Duma's.
+        genitive = text == lemma + "s" and kinds[spelling] != PERSON
+        if base != group and (base in given or genitive or 4 * totals[base] >= totals[group]):
             bases[group] = base
         elif totals[forms.modern(lemma)] > totals[group]:
             bases[group] = forms.modern(lemma)

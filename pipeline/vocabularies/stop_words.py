@@ -14,7 +14,7 @@ _OLDER = {
         ebenda etc etwa ferner gieng giebt gibt hiebei hierauf hierbei hierdurch hiermit hierzu hievon
         hiezu ihro indeß indessen inzwischen itzt jezo jetzo nämlich nemlich nebst resp seyd sey seyen
         sodann sondern sowie theils usw vergl vermittelst mittelst mittels vgl ward weßhalb weshalb
-        wobei wodurch worauf worin wovon wozu würde würden zwar
+        wobei wodurch worauf worin wovon wozu würde würden zwar überdies
     """,
     "en": """
         ain aren couldn didn doesn don hadn hain hasn haven isn mustn needn oughtn shan shouldn wasn
