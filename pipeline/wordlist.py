@@ -13,7 +13,7 @@ from topoi import words
 
 # A stem on more of the pages than this, or on fewer than three, is related to nothing in particular.
 _COMMONEST = 0.4
-_SHORTEST = 3
+_SHORTEST = 2
 
 
 @dataclass(frozen=True)

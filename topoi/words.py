@@ -22,9 +22,11 @@ _LETTER_FORMS = str.maketrans(
     {"ꝛ": "r", "Ꝛ": "R", "\u0364": "\u0308", "æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe"}
 )
 
-_SPELLING = {
+_SPELLING: dict[str, list[tuple[str, str]]] = {
     "de": [
-        (r"^(a|o|u)e", lambda match: "äöü"["aou".index(match[1])]),
+        (r"^ae", "ä"),
+        (r"^oe", "ö"),
+        (r"^ue", "ü"),
         (r"(?<=[ea])y", "i"),
         (r"th", "t"),
         (r"ph(?=[aäeioöulr]|$)", "f"),
@@ -73,7 +75,7 @@ def keys(text: str) -> list[str]:
 def modern(word_key: str, language: str) -> str:
     """One spelling for Theil and Teil, Cultur and Kultur, colour and color."""
     for old, new in _RULES.get(language, ()):
-        word_key = old.sub(new, word_key)  # type: ignore[call-overload]
+        word_key = old.sub(new, word_key)
     return word_key
 
 

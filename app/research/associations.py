@@ -10,17 +10,17 @@ from app.research.build import Build
 from app.research.clauses import Clauses
 from app.research.keywords import Term
 from app.research.suggest import preselected, usable
-from app.research.topics import TopicId, dense_row, largest
+from app.research.topics import SHORT_PAGE, TopicId, dense_row, largest
 from app.research.vocabulary import Entry
 
 TOPICS = 6
 FAINTEST_TOPIC = 0.1
-RELATED_WORDS = 25
+RELATED_WORDS = 40
 FAINTEST_WORD = 0.05
 # Related words are learnt from this many of the pages that have a seed, drawn at random but always the same.
 SAMPLE = 1500
 # Added to a word's number of pages, so that two chance meetings do not make it related.
-_DOUBT = 5
+_DOUBT = 10
 _FORMS = 3
 
 
@@ -54,7 +54,7 @@ def topic_weights(
     build: Build, seeds: tuple[str, ...], named: tuple[TopicId, ...] | None, excluded: list[TopicId]
 ) -> dict[TopicId, float]:
     """A topic weighs by the share of its words that are seeds; the heaviest weighs 1."""
-    shares = {}
+    shares: dict[TopicId, float] = {}
     for model, topics in build.models.items():
         share = (
             seed_shares(build, model, seeds)
@@ -75,15 +75,27 @@ def topic_weights(
     return {topic: chosen[topic] / heaviest for topic in sorted(chosen, key=lambda topic: -chosen[topic])}
 
 
+@dataclass(frozen=True, eq=False)
+class SeedPages:
+    """A sample of the pages that have a seed. What is usual on them sets the scale for all other evidence."""
+
+    rows: np.ndarray
+    # The seeds' evidence on each.
+    strengths: np.ndarray
+    # How many pages each one stands for.
+    scale: float
+    # The keys of the seeds and of the excluded words, which cannot also be related words.
+    taken: tuple[str, ...]
+
+
 @lru_cache(512)
-def related_words(
+def seed_pages(
     build: Build,
     seeds: tuple[Term, ...],
     home: str | None,
     words_out: tuple[Term, ...],
     topics_out: tuple[TopicId, ...],
-) -> list[Related]:
-    """Words that are common on the seeds' pages and seldom anywhere else."""
+) -> SeedPages | None:
     clauses = Clauses()
     having = clauses.all_of(
         [clauses.any_of(map(clauses.keywords, seeds))], but=scoring.excluding(words_out, topics_out, clauses)
@@ -93,32 +105,38 @@ def related_words(
         clauses.params(fq=having, sort="draw asc", rows=SAMPLE, fl=f"row,strength:{strength}")
     )["response"]
     if not reply["docs"]:
-        return []
+        return None
     rows, strengths = (np.array([page[name] for page in reply["docs"]]) for name in ("row", "strength"))
-    present = build.bundle.page_stems[rows]
-    stems, stem_pages = build.vocabulary.stems, build.vocabulary.stem_pages
-    met = np.bincount(present.indices, minlength=len(stem_pages))
-    together = np.bincount(present.indices, np.repeat(strengths, np.diff(present.indptr)), len(stem_pages))
-    scale = reply["numFound"] / len(rows)
+    taken = tuple(key for term in (*seeds, *words_out) for slot in term.slots for key in slot)
+    return SeedPages(rows, strengths, reply["numFound"] / len(rows), taken)
+
+
+def usual_share(build: Build, sample: SeedPages, weights: dict[TopicId, float]) -> float:
+    """The mean of `scoring.topic_share` over the seeds' pages."""
+    shares = np.zeros(len(sample.rows))
+    for name in {topic.model for topic in weights}:
+        model = build.models[name].model
+        own = [weights.get(TopicId(name, number), 0.0) for number in range(model.topics)]
+        shares += model.mixtures[sample.rows] @ np.array(own) / (model.lengths[sample.rows] + SHORT_PAGE)
+    return float(np.minimum(shares, 1).mean())
+
+
+@lru_cache(512)
+def related_words(build: Build, sample: SeedPages) -> list[Related]:
+    """Words that are common on the seeds' pages and seldom anywhere else."""
+    vocabulary, strengths = build.vocabulary, sample.strengths
+    present = build.bundle.page_stems[sample.rows]
+    stems, positions, met = np.unique(present.indices, return_inverse=True, return_counts=True)
+    together = np.bincount(positions, np.repeat(strengths, np.diff(present.indptr)), len(stems))
     # What only the luck of the draw may have brought together is discounted.
-    together *= scale * (1 - np.sqrt((1 - 1 / scale) / np.maximum(met, 1)))
-    anywhere = scale * strengths.sum() / build.bundle.manifest.pages
+    together = together * sample.scale * (1 - np.sqrt((1 - 1 / sample.scale) / met))
+    anywhere = sample.scale * strengths.sum() / build.bundle.manifest.pages
     typical = strengths @ strengths / strengths.sum()
-    pointing = np.clip((together / (stem_pages + _DOUBT) - anywhere) / typical, 0, 1)
-    pointing[(pointing < FAINTEST_WORD) | (met < 3)] = 0
-    pointing[
-        build.vocabulary.stems_of(
-            [key for seed in (*seeds, *words_out) for slot in seed.slots for key in slot]
-        )
-    ] = 0
+    pointing = np.clip((together / (vocabulary.stem_pages[stems] + _DOUBT) - anywhere) / typical, 0, 1)
+    pointing[(pointing < FAINTEST_WORD) | (met < 3) | np.isin(stems, vocabulary.stems_of(sample.taken))] = 0
     best = largest(together * pointing**2, RELATED_WORDS)
-    usual = np.mean(
-        present[:, best] @ pointing[best] / scoring.related_length(build, build.bundle.column("length")[rows])
-    )
-    return [
-        Related(
-            tuple(build.vocabulary.entries(np.flatnonzero(stems == stem))[:_FORMS]),
-            float(pointing[stem] / usual),
-        )
-        for stem in best.tolist()
-    ]
+    weights = pointing[best] ** 1.5
+    lengths = scoring.related_length(build, build.bundle.column("length")[sample.rows])
+    usual = np.mean(present[:, stems[best]] @ weights / lengths)
+    families = vocabulary.families(stems[best], _FORMS)
+    return [Related(forms, float(weight / usual)) for forms, weight in zip(families, weights, strict=True)]

@@ -6,7 +6,7 @@ from typing import Literal
 from app.i18n import _, number
 from app.research import estimates
 from app.research.compare import compared_groups, contrast
-from app.research.estimates import Estimate
+from app.research.estimates import Estimate, Sums
 from app.research.groups import Tallies, check_field
 from app.research.query import Query
 from app.research.selection import Selection
@@ -46,9 +46,10 @@ def _conclusion(difference: Estimate) -> int | None:
     return (difference.low > 0) - (difference.high < 0)
 
 
-def _sums(selection: Selection) -> list[estimates.Sums]:
+def _sums(selection: Selection) -> tuple[Sums, Sums]:
     tallies = Tallies()
-    return [tallies.of(group, selection.query.measure) for group in compared_groups(selection)[:2]]
+    a, b = (tallies.of(group, selection.query.measure) for group in compared_groups(selection)[:2])
+    return a, b
 
 
 def challenge(selection: Selection) -> Challenge:

@@ -22,7 +22,7 @@ class Clauses:
     def ref(self, value: str) -> str:
         return "$" + self._names.setdefault(value, f"v{len(self._names)}")
 
-    def params(self, facets: dict[str, Any] | None = None, **params: Any) -> dict[str, Any]:
+    def params(self, facets: dict[str, Any] | None = None, /, **params: Any) -> dict[str, Any]:
         if facets:
             params["json.facet"] = orjson.dumps(facets).decode()
         return {"q": EVERYTHING, "rows": 0, **params, **{name: value for value, name in self._names.items()}}

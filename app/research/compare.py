@@ -122,7 +122,7 @@ def compare(selection: Selection) -> Comparison:
         raw,
         hold,
         adjusted,
-        adjusted and _adjusted_sentence(adjusted, names, query.measure, hold),
+        _adjusted_sentence(adjusted, names, query.measure, hold) if adjusted else None,
         results,
         _overlap(*found[:2]),
         _unknown(selection, found),
@@ -146,7 +146,7 @@ def _result(
         len(np.unique(cells.work[shares.matches > 0])),
         estimates.mean(shares.take(present)),
         estimates.mean(tallies.of(group, "proportion").take(present)) if selection.leading_topics else None,
-        rest and contrast(selection, own, rest),
+        contrast(selection, own, rest) if rest else None,
         contrast(selection, own, rest, hold) if rest and hold else None,
     )
 

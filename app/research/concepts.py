@@ -4,7 +4,14 @@ from dataclasses import dataclass, replace
 
 from app.i18n import _
 from app.research import keywords
-from app.research.associations import Related, home_model, related_words, topic_weights
+from app.research.associations import (
+    Related,
+    home_model,
+    related_words,
+    seed_pages,
+    topic_weights,
+    usual_share,
+)
 from app.research.build import Build
 from app.research.forms import Form, forms
 from app.research.keywords import Term
@@ -16,6 +23,8 @@ from topoi.errors import TopoiError
 
 MAX_SEEDS = 20
 MAX_TOPICS = 30
+# Keeps a trace of a topic that seldom meets the seeds from counting as full evidence.
+LEAST_USUAL = 0.02
 # Stands in a concept whose topics she has all unticked.
 NO_TOPICS = "topics:none"
 
@@ -76,6 +85,8 @@ class Concept:
     leading: list[TopicId]
     excluded_words: list[Term]
     home: str | None
+    # How much of these topics a page with the seeds has on average; 0 without seeds.
+    usual_share: float
     # All related words, and the weights of those that are on, by their keys.
     offered: list[Related]
     related: dict[tuple[str, ...], float]
@@ -134,15 +145,19 @@ def resolve(build: Build, query: Query, text: str) -> Concept:
         if wording.topics is None
         else list(wording.topics)
     )
-    home, offered = home_model(build, wording.seeds), []
-    if query.rank == "blend" and (found := tuple(seed.wide for seed in seeds if seed.wide.pages)):
-        offered = related_words(build, found, home, tuple(excluded_words), wording.excluded_topics)
+    home, found = home_model(build, wording.seeds), tuple(seed.wide for seed in seeds if seed.wide.pages)
+    blended = query.rank == "blend" and found
+    sample = (
+        seed_pages(build, found, home, tuple(excluded_words), wording.excluded_topics) if blended else None
+    )
+    offered = related_words(build, sample) if sample else []
+    usual = max(LEAST_USUAL, usual_share(build, sample, topics)) if sample else 0.0
     related = {
         tuple(form.key for form in each.forms): each.weight
         for each in offered
         if each.forms[0].key not in off
     }
-    return Concept(wording, seeds, topics, leading, excluded_words, home, offered, related)
+    return Concept(wording, seeds, topics, leading, excluded_words, home, usual, offered, related)
 
 
 def _topics(build: Build, wording: Wording, rank: Rank) -> dict[TopicId, float]:

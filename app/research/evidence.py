@@ -6,9 +6,9 @@ from app.research.clauses import NOTHING, Clauses, total
 from app.research.concepts import Concept
 from app.research.query import Rank
 
-DEFAULT_CUTS: dict[Rank, float] = {"blend": 0.15, "paper": 0.02, "keywords": 0.0}
+DEFAULT_CUTS: dict[Rank, float] = {"blend": 0.2, "paper": 0.02, "keywords": 0.0}
 # The weights of a blend's parts.
-SEEDS, RELATED, TOPICS = 1.0, 0.7, 0.4
+SEEDS, RELATED, TOPICS = 1.0, 0.55, 0.4
 
 
 def evidence(build: Build, concept: Concept, rank: Rank, clauses: Clauses) -> str:
@@ -24,7 +24,7 @@ def evidence(build: Build, concept: Concept, rank: Rank, clauses: Clauses) -> st
     if concept.related:
         parts.append((RELATED, scoring.related_evidence(build, concept.related, clauses)))
     if concept.topics:
-        parts.append((TOPICS, scoring.topic_evidence(concept.topics, clauses)))
+        parts.append((TOPICS, scoring.topic_evidence(concept.topics, concept.usual_share, clauses)))
     whole = sum(weight for weight, _function in parts)
     return total(f"mul({weight / whole!r},{function})" for weight, function in parts)
 

@@ -15,8 +15,8 @@ from topoi.solr.fields import size_field
 K1, B = 1.2, 0.75
 # The most that one seed can prove, however often it occurs; a second seed adds to it.
 ONE_SEED = 0.7
-# How far the page's length is allowed for, with seeds and with related words.
-SEED_B, RELATED_B = 0.5, 0.9
+# How much more of the topics than is usual on the seeds' pages makes half of their evidence.
+HALF_TOPICS = 3
 # An excluded topic rules out the pages on which it holds this share of its model's words.
 EXCLUDING_SHARE = 0.1
 
@@ -45,8 +45,8 @@ def seed_evidence(build: Build, seeds: Sequence[Term], home: str | None, clauses
     field, mean = (
         (size_field(home), build.models[home].mean_length) if home else ("length", build.mean_length)
     )
-    slope = K1 * SEED_B / (mean + 1)
-    half = f"linear({field},{slope!r},{K1 * (1 - SEED_B) + slope!r})"
+    slope = K1 * B / (mean + 1)
+    half = f"linear({field},{slope!r},{K1 * (1 - B) + slope!r})"
     rarities = {seed: rarity(build, seed) for seed in seeds if seed.pages}
     doubts = [
         f"recip(div({clauses.occurrences(seed)},{half}),1,{weight!r},1),{1 - weight!r}"
@@ -58,15 +58,21 @@ def seed_evidence(build: Build, seeds: Sequence[Term], home: str | None, clauses
 
 
 def related_length(build: Build, lengths: np.ndarray) -> np.ndarray:
-    return 1 - RELATED_B + RELATED_B * lengths / build.mean_length
+    """On a page of the mean length, a related word counts half as much as on the shortest."""
+    return 1 + lengths / build.mean_length
 
 
 def related_evidence(build: Build, related: dict[tuple[str, ...], float], clauses: Clauses) -> str:
-    length = f"linear(length,{RELATED_B / build.mean_length!r},{1 - RELATED_B!r})"
-    return saturated(f"div({clauses.weighted_words(related)},{length})")
+    return saturated(f"div({clauses.weighted_words(related)},linear(length,{1 / build.mean_length!r},1))")
 
 
-def topic_evidence(weights: dict[TopicId, float], clauses: Clauses) -> str:
+def topic_evidence(weights: dict[TopicId, float], usual: float, clauses: Clauses) -> str:
+    """Without seeds there is no usual share, and the share itself is the evidence."""
+    share = topic_share(weights, clauses)
+    return saturated(f"div({share},{HALF_TOPICS * usual!r})") if usual else share
+
+
+def topic_share(weights: dict[TopicId, float], clauses: Clauses) -> str:
     """The weighted sum of n / N, with short pages held back."""
     shares = []
     for model in dict.fromkeys(topic.model for topic in weights):

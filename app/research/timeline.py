@@ -247,8 +247,22 @@ def _series(kind: str, group: Group, axis: Axis, tallies: Tallies) -> Series:
             else estimates.mean(chosen.take(axis.cells(i, axis.window)))
         )
         works = len(set(shares.work[cells][shares.pages[cells] > 0].tolist()))
-        counted = pages[i], matches[i], works, share[i], proportion[i]
-        bins.append(Bin(*axis.date(step), *counted, own.low, own.high, pooled))
+        year, month, when = axis.date(step)
+        bins.append(
+            Bin(
+                year,
+                month,
+                when,
+                pages[i],
+                matches[i],
+                works,
+                share[i],
+                proportion[i],
+                own.low,
+                own.high,
+                pooled,
+            )
+        )
     undated = Undated(int(shares.pages[axis.undated].sum()), int(shares.matches[axis.undated].sum()))
     return Series(group.name, kind, group.link("search", f"{axis.unit}:{WHEN}"), bins, undated)
 

@@ -1,5 +1,6 @@
 """Looking words up in the corpus's own vocabulary."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -52,10 +53,19 @@ class Vocabulary:
         either = pc.or_(fits("key", pattern), fits("modern", words.modern(pattern, self.language)))
         return pc.indices_nonzero(either).to_numpy()
 
-    def stems_of(self, keys: list[str]) -> np.ndarray:
+    def stems_of(self, keys: Sequence[str]) -> np.ndarray:
         return self.stems[
             pc.indices_nonzero(pc.is_in(self.table["key"], pa.array(keys, pa.string()))).to_numpy()
         ]
+
+    def families(self, stems: np.ndarray, most: int) -> list[tuple[Entry, ...]]:
+        """The commonest forms of each stem, by its number."""
+        rows = np.flatnonzero(np.isin(self.stems, stems, kind="table"))
+        rows = rows[np.argsort(-self.counts[rows], kind="stable")]
+        found: dict[int, list[Entry]] = {stem: [] for stem in stems.tolist()}
+        for stem, entry in zip(self.stems[rows].tolist(), self.entries(rows), strict=True):
+            found[stem].append(entry)
+        return [tuple(forms[:most]) for forms in found.values()]
 
     @cached_property
     def stems(self) -> np.ndarray:

@@ -31,7 +31,7 @@ def model_colour(build: Build, model: str) -> str:
     return COLOURS[list(build.models).index(model) % len(COLOURS)]
 
 
-def axis(title: str = "", **more: Any) -> dict[str, Any]:
+def axis(title: str = "", /, **more: Any) -> dict[str, Any]:
     return {
         "title": {"text": title, "font": {"size": 13}, "standoff": 8},
         "ticklabelstandoff": 4,
