@@ -28,7 +28,7 @@ from topoi.project import Project
 Item = TypeVar("Item")
 
 # Raise it whenever a reader's result changes: cached results carry it in their key.
-VERSION = 4
+VERSION = 5
 SHARD_BYTES = 8 * MB
 # Reading a byte of these formats yields far less than a byte of text.
 _BYTES_A_CHARACTER = {"mets": 10, "pages": 10, "pdf": 20}
@@ -181,9 +181,7 @@ def _read_batch(task: tuple[list[Source], Options, Path]) -> None:
 
     with replacing(folder) as draft:
         draft.mkdir()
-        for number, run in enumerate(
-            _runs(pages(), lambda page: (page["text"][:200], len(page["text"]) + 20))
-        ):
+        for number, run in enumerate(_runs(pages(), lambda page: (page["id"], len(page["text"]) + 20))):
             texts = pa.array([page["text"] for page in run], pa.string())
             _, offsets, data = texts.buffers()
             shards.append(

@@ -155,3 +155,9 @@ def test_read_is_quiet_on_a_closed_pipe(shelf):
         process.stdout.readline()
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+def test_blank_pages_do_not_shorten_shards(shelf, monkeypatch):
+    monkeypatch.setattr(read, "SHARD_BYTES", 20_000)
+    shelf.write({"a.txt": ("Wort " * 40 + "\f\f") * 3000})
+    assert 25 <= len(shelf.corpus().shards) <= 50
