@@ -14,7 +14,7 @@ from topoi.model_settings import TrainingSettings
 _SAMPLE_GAP = 10
 _OPTIMISE_EVERY = 20
 # With the topics fixed, a page settles within a few sweeps.
-INFER_SWEEPS = 24
+INFER_SWEEPS, _INFER_EASING = 24, 7
 _INFER_SAMPLES = range(INFER_SWEEPS, 8, -2)
 # A topic whose alpha reached 0 could never win a word back.
 _LOWEST_ALPHA = 0.02
@@ -46,7 +46,8 @@ def infer(counts: csr_array, topics: Topics, settings: TrainingSettings) -> Mixt
     sampler = Sampler(counts, len(topics.alpha), settings.seed, topic_words=topics.topic_words)
     pages = csr_array((counts.shape[0], len(topics.alpha)), dtype=np.float32)
     for sweep in range(1, INFER_SWEEPS + 1):
-        sampler.sweep(topics.alpha, topics.beta)
+        # A flat prior at first, or the page's first words would decide the topics of the rest.
+        sampler.sweep(topics.alpha * 2 ** max(0, _INFER_EASING - sweep), topics.beta)
         if sweep in _INFER_SAMPLES:
             pages += sampler.page_topics()
     return Mixtures(pages, sampler.assignments())
