@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,19 +12,20 @@ from pipeline.assemble import assemble
 from pipeline.index import index
 from pipeline.models.mallet import import_model
 from pipeline.prepare import Prepared, prepare
-from pipeline.prune import prune
+from pipeline.prune import prune_builds, prune_cache, prune_remains
 from pipeline.train import keep_model, train_model
 from pipeline.wordlist import word_list
 from pipeline.work import Work
-from topoi.builds import current_bundle, publish, published
+from topoi.builds import current_bundle, publish, published, sole_builder
 from topoi.bundle import Bundle
+from topoi.disk import explaining_full_disk
 from topoi.errors import TopoiError
-from topoi.locks import try_lock
 from topoi.model import Model
 from topoi.model_settings import ModelSettings
 from topoi.outlines import save_outlines
 from topoi.project import Project
-from topoi.solr.runtime import ready, running_solr
+from topoi.solr.indexes import check_solr
+from topoi.solr.runtime import existing_solr, ready, running_solr
 
 
 @dataclass
@@ -49,37 +50,40 @@ class Report:
         stage.seconds = time.perf_counter() - started
 
 
-@contextmanager
-def sole_builder(project: Project) -> Iterator[None]:
-    """Only one process at a time may change a project's builds."""
-    project.builds.mkdir(parents=True, exist_ok=True)
-    if not (building := try_lock(project.builds / "lock")):
-        raise TopoiError(f"Another build of {project.folder} is running; wait until it has finished.")
-    with building:
-        yield
-
-
 def build(
     project: Project, work: Work, *, skip_unreadable: bool = False, keep_models: bool = False
 ) -> Report:
     report = Report()
-    with sole_builder(project):
+    with sole_builder(project), explaining_full_disk(project.state):
+        # A damaged pointer is better found now than when publishing.
+        published(project)
         previous = current_bundle(project) if keep_models else None
+        prune_remains(project)
         with report.stage("read") as stage:
             prepared = prepare(project, work, skip_unreadable=skip_unreadable)
             stage.pages = len(prepared.corpus.pages)
         report.notes += [f"{problem.source}: {problem.cause}" for problem in prepared.corpus.problems]
         with running_solr(project.solr, stage.pages) as address:
-            # Before the long stages, so that a wrong address costs seconds.
-            ready(address)
+            # An existing Solr is tried before the long stages; Topoi's own starts while they run.
+            if existing_solr():
+                check_solr(ready(address))
             bundle = _make_bundle(prepared, previous, report)
-            with report.stage("index", stage.pages, bundle.manifest.words):
-                index(bundle, solr := ready(address), work)
-            save_outlines(project, bundle)
-            served_before = published(project).current
-            publish(project, bundle.id)
-            prune(project, solr, work, served_before)
-    report.build = bundle.id
+            try:
+                with report.stage("index", stage.pages, bundle.manifest.words):
+                    prune_builds(project, solr := ready(address), spare=bundle.id)
+                    index(bundle, solr, work)
+                save_outlines(project, bundle)
+                publish(project, bundle.id)
+            except Exception:
+                with suppress(TopoiError, OSError):
+                    prune_builds(project, address())
+                raise
+            report.build = bundle.id
+            try:
+                prune_builds(project, solr)
+                prune_cache(project, work)
+            except (TopoiError, OSError) as error:
+                report.notes.append(f"Old builds stay until the next build: {error}")
     return report
 
 

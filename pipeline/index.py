@@ -14,36 +14,28 @@ from pipeline.shards import Shard
 from pipeline.work import Work
 from topoi.arrays import load_matrix
 from topoi.bundle import Bundle
-from topoi.errors import TopoiError
 from topoi.solr.client import Solr
 from topoi.solr.fields import LONGEST_VALUE, WEIGHT_SCALE, facet_field, size_field
-from topoi.solr.indexes import create_index, index_name, indexed_pages
+from topoi.solr.indexes import index_name, new_index
 
 _BATCH = 2000
 
 
 def index(bundle: Bundle, solr: Solr, work: Work) -> None:
-    name = index_name(bundle.id)
     parts = bundle.manifest.text
     shards = [Shard(bundle.text_path(number), part.pages, part.digest) for number, part in enumerate(parts)]
     firsts = np.cumsum([0, *(shard.pages for shard in shards[:-1])]).tolist()
-    create_index(solr, name)
-    send = partial(_send, bundle.folder, solr, token_cache(shards, work))
-    for _ in work.map("Indexing", send, list(zip(firsts, shards, strict=True))):
-        pass
-    solr.commit(name)
-    if (found := indexed_pages(solr, name)) != bundle.manifest.pages:
-        raise TopoiError(
-            f"Solr holds {found} of {bundle.manifest.pages} pages; see its log, then build again."
-        )
+    with new_index(solr, index_name(bundle.id), bundle.manifest.pages) as draft:
+        send = partial(_send, bundle.folder, solr, draft, token_cache(shards, work))
+        for _ in work.map("Indexing", send, list(zip(firsts, shards, strict=True))):
+            pass
 
 
-def _send(folder: Path, solr: Solr, cache: Path, part: tuple[int, Shard]) -> None:
+def _send(folder: Path, solr: Solr, draft: str, cache: Path, part: tuple[int, Shard]) -> None:
     first, shard = part
-    bundle = Bundle(folder)
-    documents = _documents(bundle, first, shard, shard_tokens(cache, shard).page_keys())
+    documents = _documents(Bundle(folder), first, shard, shard_tokens(cache, shard).page_keys())
     for start in range(0, len(documents), _BATCH):
-        solr.add(index_name(bundle.id), documents[start : start + _BATCH])
+        solr.add(draft, documents[start : start + _BATCH])
 
 
 def _documents(bundle: Bundle, first: int, shard: Shard, keys: pa.Array) -> list[dict[str, Any]]:

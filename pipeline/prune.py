@@ -1,32 +1,50 @@
-"""Delete what no one needs after a build: old builds, the remains of failed ones, stale cache entries."""
+"""Delete what no one needs: old builds, the remains of failed ones, stale cache entries."""
 
 import re
+import secrets
 import shutil
 from pathlib import Path
 
 from pipeline.work import Work
-from topoi.builds import cited_builds, published
+from topoi.builds import kept_builds, pruning_lock
 from topoi.bundle import BUILD_ID
 from topoi.project import Project
 from topoi.solr.client import Solr
 from topoi.solr.indexes import drop_index, index_name
 
+_REMAINS = (".draft-", ".deleted-")
 
-def prune(project: Project, solr: Solr, work: Work, served_before: str | None) -> None:
-    """The build served before stays, for requests that are under way and for `topoi rollback`."""
-    kept = {published(project).current, served_before, *cited_builds(project)}
-    for folder in project.builds.iterdir():
-        if folder.is_dir() and re.search(f"{BUILD_ID}$", folder.name) and folder.name not in kept:
-            if not folder.name.startswith("."):
+
+def prune_builds(project: Project, solr: Solr, spare: str | None = None) -> None:
+    with pruning_lock(project, shared=False):
+        kept = [*kept_builds(project), spare]
+        for folder in list(project.builds.iterdir()):
+            if re.fullmatch(BUILD_ID, folder.name) and folder.name not in kept:
+                # The index first: only the folder tells that it is this project's.
                 drop_index(solr, index_name(folder.name))
-            _delete(folder)
-    for entry in set(work.cache.glob("*/*")) - work.used:
-        _delete(entry)
+                _delete(folder)
+
+
+def prune_cache(project: Project, work: Work) -> None:
+    with pruning_lock(project, shared=False):
+        for entry in set(work.cache.glob("*/*")) - work.used:
+            _delete(entry)
+
+
+def prune_remains(project: Project) -> None:
+    """What a killed build was in the middle of writing or deleting. It may be what fills the disk."""
+    with pruning_lock(project, shared=False):
+        folders = (path for path in project.builds.iterdir() if path.is_dir())
+        for path in [*folders, *project.cache.glob("*/*")]:
+            if path.name.startswith(_REMAINS):
+                _delete(path)
 
 
 def _delete(path: Path) -> None:
     if not path.is_dir():
-        path.unlink()
-        return
-    # Renamed first, so that a crash leaves no half of a folder under a valid name.
-    shutil.rmtree(path.rename(path.with_name(f".deleted-{path.name}")))
+        path.unlink(missing_ok=True)
+    elif path.name.startswith(_REMAINS):
+        shutil.rmtree(path)
+    else:
+        # Renamed first, so that a crash leaves no half of a folder under a valid name.
+        shutil.rmtree(path.rename(path.with_name(f".deleted-{secrets.token_hex(4)}")))

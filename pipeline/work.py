@@ -6,7 +6,8 @@ import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
@@ -14,6 +15,8 @@ from typing import TypeVar
 import joblib
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+from topoi.errors import TopoiError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -66,12 +69,26 @@ class Work:
 @contextmanager
 def working(cache: Path, console: Console, executor: Executor | None = None) -> Iterator[Work]:
     """Work with progress bars, on `executor` or else on a local pool of processes."""
-    executor = executor or ProcessPoolExecutor(cores(), multiprocessing.get_context("spawn"), _start_worker)
+    with nullcontext(executor) if executor else _pool() as workers, _progress(console) as progress:
+        yield Work(cache, workers, progress)
+
+
+@contextmanager
+def _pool() -> Iterator[Executor]:
+    pool = ProcessPoolExecutor(cores(), multiprocessing.get_context("spawn"), _start_worker)
     try:
-        with _progress(console) as progress:
-            yield Work(cache, executor, progress)
+        yield pool
+    except (BrokenProcessPool, MemoryError) as error:
+        raise TopoiError(
+            "A worker process was killed or memory ran out; free some memory, or use fewer workers "
+            "with LOKY_MAX_CPU_COUNT, and run the command again."
+        ) from error
+    except KeyboardInterrupt:
+        for worker in multiprocessing.active_children():
+            worker.kill()
+        raise
     finally:
-        executor.shutdown(wait=False, cancel_futures=True)
+        pool.shutdown(cancel_futures=True)
 
 
 def _start_worker() -> None:

@@ -21,3 +21,12 @@ def try_lock(path: Path) -> IO[str] | None:
         file.close()
         return None
     return file
+
+
+def is_locked(path: Path) -> bool:
+    """Takes the lock for an instant if it is free."""
+    if not path.exists():
+        return False
+    if free := try_lock(path):
+        free.close()
+    return not free

@@ -1,5 +1,6 @@
 """`topoi build`."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -16,17 +17,22 @@ def build(
     keep_models: Annotated[
         bool, typer.Option("--keep-models", help="Keep the served topics, and infer mixtures for new pages.")
     ] = False,
+    dask: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Work on the Dask cluster of this scheduler.")
+    ] = None,
 ) -> None:
     """Read the corpus, train its models, index its pages and publish the result."""
     from rich.console import Console
     from rich.table import Column, Table
 
     from pipeline import build as pipeline
+    from pipeline.cluster import dask_executor
     from pipeline.work import working
     from topoi.project import Project
 
     project = Project.open(folder)
-    with working(project.cache, Console(stderr=True)) as work:
+    cluster = dask_executor(dask, project) if dask else nullcontext()
+    with cluster as executor, working(project.cache, Console(stderr=True), executor) as work:
         report = pipeline.build(project, work, skip_unreadable=skip_unreadable, keep_models=keep_models)
     table = Table(
         "stage", *(Column(name, justify="right") for name in ("pages", "tokens", "seconds")), box=None

@@ -1,8 +1,12 @@
 """Talking to Solr."""
 
 import logging
+import os
+import re
 import threading
+from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -19,32 +23,53 @@ logging.getLogger("pysolr").disabled = True
 
 QUERY_SECONDS = 60
 WRITE_SECONDS = 900
+_LOOKS = {"STATUS", "LIST", "LISTALIASES", "CLUSTERSTATUS"}
+_REPLY_KEYS = {"responseHeader", "error"}
+_PART_DOWN = "Part of the search engine (Solr) is down, so the counts would be incomplete."
 _threads = threading.local()
+
+
+class Refused(TopoiError):
+    """Solr answered with an error; `cause` is in its own words."""
+
+    cause = ""
 
 
 @dataclass(frozen=True)
 class Solr:
     url: str
     auth: tuple[str, str] | None = field(default=None, repr=False)
+    # Known only of a Solr that Topoi runs.
+    log_file: Path | None = None
 
     @classmethod
-    def at(cls, address: str) -> "Solr":
+    def at(cls, address: str, password: str | None = None) -> "Solr":
         """From `http://user:password@host:8983/solr`; credentials and the path are optional."""
-        parts = urlsplit(address.strip())
-        if parts.scheme not in ("http", "https") or not parts.hostname:
-            raise TopoiError("TOPOI_SOLR_URL is not an address; write it like http://localhost:8983/solr.")
+        try:
+            parts = urlsplit(address.strip())
+            sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        except ValueError:
+            sound = False
+        # The address is never quoted, since it may hold a password.
+        if not sound or "@" in parts.path + parts.query + parts.fragment:
+            raise TopoiError(
+                "TOPOI_SOLR_URL is not an address; write it like http://user@localhost:8983/solr, "
+                "with any password in TOPOI_SOLR_PASSWORD."
+            )
         url = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/') or '/solr'}"
-        return cls(url, (unquote(parts.username), unquote(parts.password or "")) if parts.username else None)
+        if not parts.username:
+            return cls(url)
+        return cls(url, (unquote(parts.username), password or unquote(parts.password or "")))
 
     def select(self, index: str, params: dict[str, Any]) -> dict[str, Any]:
         """Solr's whole reply. A partial one is an error, since its counts are wrong."""
         try:
             reply = self._client(index).search(**params).raw_response
-        except (pysolr.SolrError, requests.RequestException) as error:
-            log.warning("Solr did not answer: %s", str(error)[:500])
-            raise Unavailable("The search engine (Solr) is not answering; try again in a moment.") from error
+        except (pysolr.SolrError, requests.RequestException, orjson.JSONDecodeError) as error:
+            log.warning("Solr did not answer: %s", " ".join(str(error).split())[:500])
+            raise Unavailable(_outage(str(error))) from error
         if reply["responseHeader"].get("partialResults"):
-            raise Unavailable("Part of the search engine (Solr) is down, so the counts would be incomplete.")
+            raise Unavailable(_PART_DOWN)
         return reply
 
     def add(self, index: str, documents: list[dict[str, Any]]) -> None:
@@ -60,6 +85,24 @@ class Solr:
         self, path: str, params: dict[str, Any], body: bytes | None = None, kind: str = "application/json"
     ) -> dict[str, Any]:
         """What pysolr lacks: the admin API with credentials and time-outs, and documents sent unaltered."""
+        return self._json(self._send(path, params, body, kind))
+
+    def fetch(self, path: str, params: dict[str, Any]) -> bytes:
+        return self._send(path, params).content
+
+    def refusal(self, cause: str) -> Refused:
+        cause = " ".join(cause.split())
+        error = Refused(
+            f"Solr at {self.url} refused ({cause[:400].rstrip('.')}); "
+            f"check that its disk has room, and see {self.log_file or 'its log'}."
+        )
+        error.cause = cause
+        return error
+
+    def _send(
+        self, path: str, params: dict[str, Any], body: bytes | None = None, kind: str = ""
+    ) -> requests.Response:
+        changes = body is not None or params.get("action", "STATUS") not in _LOOKS
         try:
             reply = _session().request(
                 "GET" if body is None else "POST",
@@ -67,36 +110,59 @@ class Solr:
                 params=params,
                 data=body,
                 headers={"Content-Type": kind} if body else {},
-                auth=self.auth,
-                timeout=(5, WRITE_SECONDS),
+                auth=self._credentials(),
+                timeout=(5, WRITE_SECONDS if changes else QUERY_SECONDS),
             )
-        except requests.RequestException as error:
-            raise Unavailable(
-                f"Solr does not answer at {self.url}; start it, or correct TOPOI_SOLR_URL."
+        except requests.exceptions.SSLError as error:
+            raise TopoiError(
+                f"No trusted TLS connection to {self.url} can be made; check that it speaks https, "
+                "and name its authority's certificate in REQUESTS_CA_BUNDLE."
             ) from error
+        except requests.RequestException as error:
+            remedy = f"see {self.log_file}" if self.log_file else "start it, or correct TOPOI_SOLR_URL"
+            raise Unavailable(f"Solr does not answer at {self.url}; {remedy}.") from error
         if reply.status_code in (401, 403):
             raise TopoiError(
-                f"Solr at {self.url} refuses the credentials; give them in TOPOI_SOLR_URL "
-                "as http://user:password@host:8983/solr."
+                f"Solr at {self.url} refuses the credentials; give an admin's in TOPOI_SOLR_URL "
+                "(http://user@host:8983/solr) and TOPOI_SOLR_PASSWORD."
             )
-        try:
-            answer = orjson.loads(reply.content)
-        except orjson.JSONDecodeError:
-            raise Unavailable(
-                f"{self.url} answers HTTP {reply.status_code}, not as Solr does; check the address."
-            ) from None
         if not reply.ok:
-            cause = answer.get("error", {}).get("msg") or f"HTTP {reply.status_code}"
-            raise (Unavailable if reply.status_code == 503 else TopoiError)(
-                f"Solr at {self.url} refused: {cause}"
-            )
-        return answer
+            refused = self.refusal(self._json(reply).get("error", {}).get("msg") or reply.reason)
+            raise Unavailable(str(refused)) if reply.status_code == 503 else refused
+        return reply
+
+    def _json(self, reply: requests.Response) -> dict[str, Any]:
+        with suppress(orjson.JSONDecodeError):
+            if isinstance(answer := orjson.loads(reply.content), dict) and answer.keys() & _REPLY_KEYS:
+                return answer
+        raise Unavailable(
+            f"{self.url} answers HTTP {reply.status_code}, not as Solr does; check the address."
+        )
+
+    def _credentials(self) -> tuple[str, str] | None:
+        if not self.auth:
+            return None
+        # Solr reads them as UTF-8, and requests sends Latin-1.
+        user, password = (part.encode().decode("latin-1") for part in self.auth)
+        return user, password
 
     def _client(self, index: str) -> pysolr.Solr:
-        decoder = SimpleNamespace(decode=orjson.loads)
         return pysolr.Solr(
-            f"{self.url}/{index}", decoder, timeout=QUERY_SECONDS, auth=self.auth, session=_session()
+            f"{self.url}/{index}",
+            SimpleNamespace(decode=orjson.loads),
+            timeout=QUERY_SECONDS,
+            auth=self._credentials(),
+            verify=_session().verify,
+            session=_session(),
         )
+
+
+def _outage(error: str) -> str:
+    if re.search(r"servers hosting shard|live SolrServers|SolrServerException|replicas found", error):
+        return _PART_DOWN
+    if "HTTP 404" in error:
+        return "The search engine (Solr) does not have the index just now; try again in a few minutes."
+    return "The search engine (Solr) is not answering; try again in a moment."
 
 
 def _session() -> requests.Session:
@@ -104,4 +170,5 @@ def _session() -> requests.Session:
         _threads.session = requests.Session()
         # A web proxy from the environment must not see the corpus or Solr's password.
         _threads.session.trust_env = False
+        _threads.session.verify = os.environ.get("REQUESTS_CA_BUNDLE") or True
     return _threads.session

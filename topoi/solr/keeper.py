@@ -10,7 +10,6 @@ import hashlib
 import json
 import os
 import secrets
-import shutil
 import signal
 import socket
 import subprocess
@@ -19,10 +18,10 @@ import threading
 from pathlib import Path
 
 from topoi.files import replacing
-from topoi.locks import lock, try_lock
-from topoi.paths import asset
+from topoi.locks import lock
 
-LEASE, KEEPER, ADDRESS, LOG = "lease.lock", "keeper.lock", "address", "solr.log"
+LEASE, KEEPER, ADDRESS = "lease.lock", "keeper.lock", "address"
+LOG, LAST_LOG = "solr.log", "solr-before.log"
 _USER = "topoi"
 _PR_SET_PDEATHSIG = 1
 
@@ -37,18 +36,19 @@ rootLogger.appenderRef.out.ref = out
 
 
 def keep(home: Path, prefix: Path, heap_mb: int) -> None:
-    if not (keeping := try_lock(home / KEEPER)):
-        return
+    """Standard input is the locked file `KEEPER`, and the output goes to `LOG`."""
     password = secrets.token_hex(24)
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     _configure(home, password)
-    with keeping, (home / LOG).open("w") as log:
-        command = _command(home, prefix, port, heap_mb)
-        server = prefix / "libexec/apache-solr/server"
-        java = subprocess.Popen(command, cwd=server, stdout=log, stderr=log, preexec_fn=_die_with_parent)
-        with replacing(home / ADDRESS) as draft:
-            draft.write_text(f"http://{_USER}:{password}@127.0.0.1:{port}/solr")
+    with subprocess.Popen(
+        _command(home, prefix, port, heap_mb),
+        stdin=subprocess.DEVNULL,
+        cwd=prefix / "libexec/apache-solr/server",
+        # Java takes the encoding of paths from the locale, and Solr obeys stray variables such as ZK_HOST.
+        env={"LC_ALL": "C.UTF-8", "PATH": os.defpath},
+        preexec_fn=_die_with_parent,
+    ) as java:
         held = []
 
         def stop_when_unleased() -> None:
@@ -56,10 +56,17 @@ def keep(home: Path, prefix: Path, heap_mb: int) -> None:
             # Every served index is committed, so there is nothing to shut down gracefully.
             java.kill()
 
-        threading.Thread(target=stop_when_unleased, daemon=True).start()
         signal.signal(signal.SIGTERM, lambda *_: java.kill())
-        java.wait()
-        (home / ADDRESS).unlink()
+        threading.Thread(target=stop_when_unleased, daemon=True).start()
+        try:
+            with replacing(home / ADDRESS) as draft:
+                draft.write_text(f"http://{_USER}:{password}@127.0.0.1:{port}/solr")
+            java.wait()
+        finally:
+            java.kill()
+            (home / ADDRESS).unlink(missing_ok=True)
+    # Before the lease is free again, so that whoever waits for it can start a keeper at once.
+    os.close(0)
 
 
 def _configure(home: Path, password: str) -> None:
@@ -70,7 +77,6 @@ def _configure(home: Path, password: str) -> None:
     (home / "security.json").write_text(json.dumps({"authentication": authentication}))
     (home / "solr.xml").write_text('<solr><metrics enabled="false"/></solr>')
     (home / "log4j2.properties").write_text(_LOGGING)
-    shutil.copytree(asset("solr_conf"), home / "configsets/topoi/conf", dirs_exist_ok=True)
     (home / "tmp").mkdir(exist_ok=True)
 
 
@@ -83,7 +89,7 @@ def _command(home: Path, prefix: Path, port: int, heap_mb: int) -> list[str]:
         "solr.install.dir": prefix / "libexec/apache-solr",
         "solr.log.dir": home,
         "java.io.tmpdir": home / "tmp",
-        "log4j.configurationFile": home / "log4j2.properties",
+        "log4j.configurationFile": (home / "log4j2.properties").as_uri(),
         "disableAdminUI": "true",
         "user.timezone": "UTC",
     }
@@ -99,4 +105,7 @@ def _die_with_parent() -> None:
 
 if __name__ == "__main__":
     os.umask(0o077)
-    keep(Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3]))
+    try:
+        keep(Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3]))
+    except OSError as error:
+        sys.exit(str(error))

@@ -7,66 +7,96 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import psutil
 
 from topoi.errors import Unavailable
-from topoi.locks import lock, try_lock
+from topoi.locks import is_locked, lock, try_lock
 from topoi.solr import keeper
 from topoi.solr.client import Solr
+from topoi.solr.configset import write_configset
 from topoi.solr.download import solr_prefix
 
 START_SECONDS = 180
+# Little patience with an existing Solr, since its address may be wrong.
+EXISTING_SECONDS = 5
+_WATCH_SECONDS = 1
+_STARTS = 3
+
+
+def existing_solr() -> Solr | None:
+    url = os.environ.get("TOPOI_SOLR_URL")
+    return Solr.at(url, os.environ.get("TOPOI_SOLR_PASSWORD")) if url else None
+
+
+@dataclass
+class ManagedSolr:
+    """Call it for Solr's present address, which changes with every start."""
+
+    home: Path
+    starts: int = 0
+
+    def __call__(self) -> Solr:
+        try:
+            address = (self.home / keeper.ADDRESS).read_text()
+        except FileNotFoundError:
+            raise Unavailable("The search engine (Solr) is not running; try again in a moment.") from None
+        return replace(Solr.at(address), log_file=self.home / keeper.LOG)
+
+    def is_kept(self) -> bool:
+        return is_locked(self.home / keeper.KEEPER)
+
+    def revive(self, prefix: Path, heap: int) -> None:
+        """Start a keeper unless there is one."""
+        if not (unkept := try_lock(self.home / keeper.KEEPER)):
+            return
+        self.starts += 1
+        with unkept:
+            (self.home / keeper.ADDRESS).unlink(missing_ok=True)
+            write_configset(self.home / "configsets")
+            log = self.home / keeper.LOG
+            with suppress(FileNotFoundError):
+                log.replace(self.home / keeper.LAST_LOG)
+            command = [sys.executable, "-P", "-m", keeper.__name__, str(self.home), str(prefix), str(heap)]
+            with log.open("w") as output:
+                # Its own session, so that Ctrl-C in one terminal leaves Solr to the other lease holders.
+                process = subprocess.Popen(
+                    command, stdin=unkept, stdout=output, stderr=output, start_new_session=True
+                )
+        threading.Thread(target=process.wait, daemon=True).start()
+
+    def failure(self) -> Unavailable:
+        log, lines = self.home / keeper.LAST_LOG, []
+        with suppress(OSError):
+            lines = [line for line in log.read_text(errors="replace").splitlines() if line[:1].strip()]
+        return Unavailable(
+            f"Solr does not start{f' ({lines[-1][:200]})' if lines else ''}; check that the disk has room "
+            f"and see {log}, or set TOPOI_SOLR_URL to the address of an existing Solr."
+        )
 
 
 @contextmanager
 def running_solr(home: Path, pages: int) -> Iterator[Callable[[], Solr]]:
-    """Yield a function that gives Solr's present address. Solr starts in the background, and again if it dies."""
-    if url := os.environ.get("TOPOI_SOLR_URL"):
-        existing = Solr.at(url)
+    """Yield a function that gives Solr's address. Solr starts in the background, and again if it dies."""
+    if existing := existing_solr():
         yield lambda: existing
         return
-    home = home.resolve()
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
-    command = [
-        sys.executable,
-        "-P",
-        "-m",
-        keeper.__name__,
-        str(home),
-        str(solr_prefix()),
-        str(heap_mb(pages)),
-    ]
+    managed, prefix, heap = ManagedSolr(home.resolve()), solr_prefix().resolve(), heap_mb(pages)
     done = threading.Event()
 
-    def revive() -> None:
-        if unkept := try_lock(home / keeper.KEEPER):
-            (home / keeper.ADDRESS).unlink(missing_ok=True)
-            unkept.close()
-            # Its own session, so that Ctrl-C in one terminal leaves Solr to the other lease holders.
-            silent = subprocess.DEVNULL
-            process = subprocess.Popen(
-                command, stdin=silent, stdout=silent, stderr=silent, start_new_session=True
-            )
-            threading.Thread(target=process.wait, daemon=True).start()
-
     def watch() -> None:
-        while not done.wait(2):
+        while not done.wait(_WATCH_SECONDS):
             with suppress(OSError):
-                revive()
-
-    def address() -> Solr:
-        try:
-            return Solr.at((home / keeper.ADDRESS).read_text())
-        except FileNotFoundError:
-            raise Unavailable(f"Solr is not running; {home / keeper.LOG} may say why.") from None
+                managed.revive(prefix, heap)
 
     with lock(home / keeper.LEASE, shared=True):
-        revive()
+        managed.revive(prefix, heap)
         threading.Thread(target=watch, daemon=True).start()
         try:
-            yield address
+            yield managed
         finally:
             done.set()
 
@@ -77,14 +107,19 @@ def heap_mb(pages: int) -> int:
 
 
 def ready(address: Callable[[], Solr]) -> Solr:
-    """Wait until Solr answers. An existing one gets little patience, since its address may be wrong."""
-    deadline = time.monotonic() + (15 if os.environ.get("TOPOI_SOLR_URL") else START_SECONDS)
+    """Wait until Solr answers."""
+    managed = address if isinstance(address, ManagedSolr) else None
+    deadline = time.monotonic() + (START_SECONDS if managed else EXISTING_SECONDS)
+    starts = managed.starts if managed else 0
     while True:
         try:
             solr = address()
             solr.admin("info/system")
         except Unavailable:
-            if time.monotonic() > deadline:
+            late = time.monotonic() > deadline
+            if managed and (late or managed.starts - starts >= _STARTS):
+                raise managed.failure() from None
+            if late:
                 raise
             time.sleep(0.1)
         else:
