@@ -1,0 +1,25 @@
+// Only a browser can draw a Plotly figure, so the drawing travels with the form that saves a finding.
+
+// The server takes a megabyte a field. A larger figure is in the zip as HTML alone.
+const LONGEST_DRAWING = 900_000;
+
+async function drawing() {
+  const plot = document.querySelector(".chart .plot");
+  if (!plot?.layout) return "";
+  const size = { width: 1000, height: plot.layout.height };
+  const svg = await Plotly.toImage(plot, { format: "svg", imageDataOnly: true, ...size });
+  return new URLSearchParams({ svg }).toString().length <= LONGEST_DRAWING ? svg : "";
+}
+
+const findingForm = document.querySelector("[data-finding]");
+const saveFinding = findingForm.querySelector("button");
+findingForm.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  saveFinding.disabled = true;
+  try {
+    findingForm.elements.svg.value = await drawing();
+  } finally {
+    findingForm.submit();
+  }
+});
+addEventListener("pageshow", () => (saveFinding.disabled = false));
