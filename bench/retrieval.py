@@ -56,6 +56,17 @@ def portal_runs(url: str, queries: dict[str, list[list[str]]], **params: object)
     return runs
 
 
+def baseline_runs(url: str, queries: dict[str, list[list[str]]], method: str) -> dict[str, list[str]]:
+    """For the methods that only the evaluation offers."""
+    runs = {}
+    for name, concepts in queries.items():
+        asked = {"concept": [",".join(seeds) for seeds in concepts]}
+        reply = requests.get(f"{url.rstrip('/')}/evaluate/runs/{method}", asked, timeout=120)
+        reply.raise_for_status()
+        runs[name] = [line.split()[2] for line in reply.text.splitlines()]
+    return runs
+
+
 def scored(measure: object, runs: dict[str, list[str]], relevant: dict[str, set[str]]) -> np.ndarray:
     qrels = {name: dict.fromkeys(relevant[name], 1) for name in runs}
     ranks = {name: {page: -float(rank) for rank, page in enumerate(pages)} for name, pages in runs.items()}
@@ -79,11 +90,15 @@ def main() -> None:
     fts5 = bm25_runs(given.pages, queries)
     baseline = scored(ir_measures.AP, fts5, relevant)
     print(
-        f"{'method':10} {'MAP':>6} {'tuned':>6} {'check':>6} {'P@50':>6} {'set F1':>7}  gain over FTS5 (95%)"
+        f"{'method':12} {'MAP':>6} {'tuned':>6} {'check':>6} {'P@50':>6} {'set F1':>7}  gain over FTS5 (95%)"
     )
-    for method in ("FTS5", "keywords", "paper", "blend"):
-        ranked = fts5 if method == "FTS5" else portal_runs(given.url, queries, rank=method, cut=0)
-        matched = fts5 if method == "FTS5" else portal_runs(given.url, queries, rank=method)
+    for method in ("FTS5", "single-topic", "paper", "tf-idf", "keywords", "blend"):
+        if method in ("paper", "keywords", "blend"):
+            ranked, matched = (
+                portal_runs(given.url, queries, rank=method, **cut) for cut in ({"cut": 0}, {})
+            )
+        else:
+            ranked = matched = fts5 if method == "FTS5" else baseline_runs(given.url, queries, method)
         precisions = scored(ir_measures.AP, ranked, relevant)
         figures = [
             precisions,
@@ -91,7 +106,7 @@ def main() -> None:
             precisions[1::2],
             scored(ir_measures.P @ 50, ranked, relevant),
         ]
-        line = f"{method:10} " + " ".join(f"{each.mean():6.3f}" for each in figures)
+        line = f"{method:12} " + " ".join(f"{each.mean():6.3f}" for each in figures)
         line += f" {scored(ir_measures.SetF, matched, relevant).mean():7.3f}"
         if method != "FTS5":
             low, high = stats.ttest_rel(precisions, baseline).confidence_interval()

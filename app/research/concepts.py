@@ -109,6 +109,9 @@ class Concept:
             self.wording, topics=kept if topic in self.topics else (*kept, topic), excluded_topics=excluded
         )
 
+    def with_seed(self, seed: str) -> Wording:
+        return replace(self.wording, seeds=(*self.wording.seeds, seed))
+
     def with_exclusion_toggled(self, topic: TopicId) -> Wording:
         wording = self.wording
         others = tuple(each for each in wording.excluded_topics if each != topic)

@@ -1,8 +1,9 @@
 """A historian's question, as it stands in a URL."""
 
+import re
 from dataclasses import replace
 from typing import Annotated, Any, Literal, Self
-from urllib.parse import urlencode
+from urllib.parse import parse_qs, urlencode
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
@@ -79,6 +80,15 @@ class Query(BaseModel):
             for name, value in given.items()
             if filled(value)
         }
+
+    @classmethod
+    def from_link(cls, address: str) -> Self:
+        """From a view's address, or just its parameters."""
+        parameters = address.partition("?")[2] if re.match(r"[^?=]*\?", address) else address
+        lists = {name for name, field in _FIELDS if field.default == []}
+        return cls.model_validate(
+            {name: each if name in lists else each[-1] for name, each in parse_qs(parameters).items()}
+        )
 
     @property
     def filters(self) -> list[Filter]:

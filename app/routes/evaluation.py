@@ -1,5 +1,92 @@
 """Judging pages, and measuring the rankings by those judgements."""
 
-from fastapi import APIRouter
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Form, Request, Response, UploadFile
+from fastapi.responses import PlainTextResponse, RedirectResponse
+
+from app.i18n import _
+from app.research.evaluation import assessment, methods, trec
+from app.research.evaluation.assessment import question_key, question_name
+from app.research.page import find_row
+from app.research.selection import Selection
+from app.routes.access import Reader, Writer
+from app.routes.context import OpenWorkspace, Selected
+from app.routes.rendering import api, page
+from app.workspace.judgements import judge, judged_questions, judgements
+from topoi.errors import TopoiError
 
 router = APIRouter()
+_VERDICTS = {"relevant": True, "irrelevant": False, "none": None}
+
+
+@api(router, "/evaluate")
+def evaluate(selection: Selected, workspace: OpenWorkspace, reader: Reader) -> assessment.Assessment:
+    """The pooled pages to judge, and every ranking's metrics by your judgements so far."""
+    return assessment.assess(selection, judgements(workspace, reader, question_key(selection)))
+
+
+@router.get("/evaluate", include_in_schema=False)
+def evaluation(request: Request, selection: Selected, workspace: OpenWorkspace, reader: Reader) -> Response:
+    result = evaluate(selection, workspace, reader)
+    return page(request, "evaluate.html", result=result, questions=judged_questions(workspace, reader))
+
+
+@router.post("/evaluate", include_in_schema=False)
+def store_judgement(
+    request: Request,
+    selection: Selected,
+    workspace: OpenWorkspace,
+    writer: Writer,
+    page_id: Annotated[str, Form(alias="page")],
+    verdict: Annotated[Literal["relevant", "irrelevant", "none"], Form()],
+) -> Response:
+    find_row(selection.build, page_id)
+    judge(workspace, writer, _key(selection), {page_id: _VERDICTS[verdict]})
+    return _back(request, selection)
+
+
+@router.post("/evaluate/qrels", include_in_schema=False)
+def import_qrels(
+    request: Request, selection: Selected, workspace: OpenWorkspace, writer: Writer, file: UploadFile
+) -> Response:
+    key = _key(selection)
+    gold = trec.read_qrels(file.file.read().decode("utf-8-sig", "replace"), file.filename or "qrels")
+    own = next(iter(gold.values())) if len(gold) == 1 else gold.get(question_name(key))
+    if not own:
+        raise TopoiError(
+            _(
+                "The file must hold one question, or have lines for this one, %(name)s.",
+                name=question_name(key),
+            )
+        )
+    if unknown := own.keys() - assessment.rows_of(selection.build, list(own)).keys():
+        raise TopoiError(_("There is no page “%(page)s” in this corpus.", page=min(unknown)))
+    judge(workspace, writer, key, dict(own))
+    return _back(request, selection)
+
+
+@router.get("/evaluate/qrels", include_in_schema=False)
+def export_qrels(selection: Selected, workspace: OpenWorkspace, reader: Reader) -> Response:
+    key = _key(selection)
+    return _download("qrels.txt", trec.qrels_lines(question_name(key), judgements(workspace, reader, key)))
+
+
+@router.get("/evaluate/runs/{method}", include_in_schema=False)
+def export_run(method: methods.Method, selection: Selected) -> Response:
+    name = question_name(_key(selection))
+    return _download(f"{method}.run.txt", trec.run_lines(name, method, methods.run(selection, method) or []))
+
+
+def _key(selection: Selection) -> str:
+    if not selection.sought:
+        raise TopoiError(_("Rankings are evaluated for concepts; give at least one."))
+    return question_key(selection)
+
+
+def _download(name: str, text: str) -> Response:
+    return PlainTextResponse(text, headers={"Content-Disposition": f'attachment; filename="{name}"'})
+
+
+def _back(request: Request, selection: Selection) -> Response:
+    return RedirectResponse(f"{request.scope.get('root_path', '')}/{selection.query.link('evaluate')}", 303)

@@ -49,6 +49,7 @@ def tabs(build: Build, query: Query) -> list[tuple[str, str, str]]:
         "timeline": _("Over time"),
         "compare": _("Compare"),
         "concordance": _("Concordance"),
+        "evaluate": _("Evaluate"),
     }
     addresses = {view: query.link(view) for view in views}
     if not (span := build.cells.span):
