@@ -35,7 +35,7 @@ def test_from_seeds_to_topics_to_results_to_chart_to_page(portal, tab):
 
     tab.get_by_role("link", name=re.compile(r"Show \d+ pages")).click()
     expect(tab.locator("#total")).to_have_text(f"{portal.total(concept='China,Japan')} pages")
-    tab.get_by_label("Mädchen").check()
+    tab.get_by_role("checkbox", name="Mädchen").check()
     question = {"concept": "China,Japan", "filter": "school:Mädchen"}
     expect(tab.locator("#total")).to_have_text(f"{portal.total(**question)} pages")
 

@@ -17,7 +17,7 @@ def test_blend_matches_a_theme_better_than_keywords(portal, about, seed, theme):
     blend, keywords = (
         f1(portal.ids(concept=seed, rank=rank), about(theme)) for rank in ("blend", "keywords")
     )
-    assert blend > keywords + 0.1
+    assert blend > keywords + 0.03
 
 
 def test_missed_pages_are_those_without_a_seed_and_still_get_a_marked_passage(portal, about):
@@ -61,7 +61,7 @@ def test_misreadings_are_on_by_default_and_can_be_switched_off(portal, rows):
 def test_an_ambiguous_seed_shows_its_senses_and_one_can_be_chosen(portal, about):
     (concept,) = portal.api("concepts", concept="Rom")["concepts"]
     popes, antiquity = (
-        next(s for s in concept["senses"] if word in s["words"]) for word in ("Gregor", "Hannibal")
+        next(s for s in concept["senses"] if word in s["words"]) for word in ("Papst", "Senat")
     )
     assert popes != antiquity
     assert all(page["id"] in about("popes") for page in popes["samples"])

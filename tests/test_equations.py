@@ -10,7 +10,7 @@ MODELS = ("nouns", "entities", "sentiment")
 
 @pytest.fixture(scope="module")
 def mixtures(portal, rows):
-    return {row["id"]: portal.api(f"pages/{quote(row['id'], safe='')}") for row in rows[::3]}
+    return {row["id"]: portal.api(f"pages/{quote(row['id'], safe='')}") for row in rows[::2]}
 
 
 def best_topic(portal, seed, model):
@@ -57,8 +57,7 @@ def test_a_failed_suggestion_names_the_seed_and_shows_the_nearest_topics(portal)
 
 def test_ranking_is_the_harmonic_mean_of_the_pages_weights(portal, mixtures):
     topics = [
-        best_topic(portal, *each)
-        for each in [("Krieg", "nouns"), ("China", "entities"), ("grausam", "sentiment")]
+        best_topic(portal, *each) for each in [("Krieg", "nouns"), ("China", "entities"), ("Seide", "nouns")]
     ]
     hits = portal.api("search", concept=[topics[0], ",".join(topics[1:])], rank="paper", cut=0, rows=1000)[
         "hits"

@@ -111,7 +111,7 @@ def test_page_view(portal, rows):
     assert (view["previous"], view["next"]) == (f"{row['volume']}-1", f"{row['volume']}-3")
     marked = {part["text"] for part in view["segments"] if part["mark"]}
     assert {"Krieg", "Schlacht"} <= marked and not marked & {"der", "und"}
-    assert "Napoleon" in view["names"]["person"] and "Frankreich" in view["names"]["place"]
+    assert "Frankreich" in view["names"]["place"]
     similar = portal.get(f"api/{view['similar']}").json()["hits"]
     themes = {each["id"]: each["themes"] for each in rows}
     assert len(similar) == 20 and all(

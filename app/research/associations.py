@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from app.research import scoring
 from app.research.build import Build
@@ -12,6 +13,7 @@ from app.research.keywords import Term
 from app.research.suggest import preselected, usable
 from app.research.topics import SHORT_PAGE, TopicId, dense_row, largest
 from app.research.vocabulary import Entry
+from topoi.arrays import row_of
 
 TOPICS = 6
 FAINTEST_TOPIC = 0.1
@@ -20,7 +22,8 @@ FAINTEST_WORD = 0.05
 # Related words are learnt from this many of the pages that have a seed, drawn at random but always the same.
 SAMPLE = 1500
 # Added to a word's number of pages, so that two chance meetings do not make it related.
-_DOUBT = 10
+_DOUBT = 8
+_CANDIDATES = 400
 _FORMS = 3
 
 
@@ -134,9 +137,24 @@ def related_words(build: Build, sample: SeedPages) -> list[Related]:
     typical = strengths @ strengths / strengths.sum()
     pointing = np.clip((together / (vocabulary.stem_pages[stems] + _DOUBT) - anywhere) / typical, 0, 1)
     pointing[(pointing < FAINTEST_WORD) | (met < 3) | np.isin(stems, vocabulary.stems_of(sample.taken))] = 0
-    best = largest(together * pointing**2, RELATED_WORDS)
+    candidates = largest(together * pointing**2, _CANDIDATES)
+    best = candidates[_varied(present[:, stems[candidates]], strengths, pointing[candidates])]
     weights = pointing[best] ** 1.5
     lengths = scoring.related_length(build, build.bundle.column("length")[sample.rows])
     usual = np.mean(present[:, stems[best]] @ weights / lengths)
     families = vocabulary.families(stems[best], _FORMS)
     return [Related(forms, float(weight / usual)) for forms, weight in zip(families, weights, strict=True)]
+
+
+def _varied(present: csr_array, strengths: np.ndarray, pointing: np.ndarray) -> list[int]:
+    """Choose words one by one, each for the pages that those before it leave unexplained.
+
+    Otherwise a single much-copied passage would supply the whole list.
+    """
+    pages_of = present.T.tocsr().astype(float)
+    unexplained, worth, chosen = strengths.copy(), pointing**2, []
+    for _ in range(min(RELATED_WORDS, len(pointing))):
+        chosen.append(word := int(np.argmax((pages_of @ unexplained + 1e-9) * worth)))
+        unexplained[row_of(pages_of, word)[0]] *= 1 - pointing[word]
+        worth[word] = 0
+    return chosen

@@ -184,7 +184,7 @@ def sentence(contrast: Contrast, a: str, b: str, measure: str) -> str:
         found = _("The topics make up %(x)s of a page in “%(a)s”, against %(y)s in “%(b)s”", **figures)
     if difference.low is None or difference.high is None:
         return _(
-            "%(found)s, but too few works match (at least %(least)s are needed) to say whether that is more than chance.",
+            "%(found)s, but too few works match to tell that from chance (%(least)s are needed).",
             found=found,
             least=number(MIN_MATCHING_WORKS),
         )

@@ -6,9 +6,9 @@ from app.research.clauses import NOTHING, Clauses, total
 from app.research.concepts import Concept
 from app.research.query import Rank
 
-DEFAULT_CUTS: dict[Rank, float] = {"blend": 0.2, "paper": 0.02, "keywords": 0.0}
+DEFAULT_CUTS: dict[Rank, float] = {"blend": 0.18, "paper": 0.02, "keywords": 0.0}
 # The weights of a blend's parts.
-SEEDS, RELATED, TOPICS = 1.0, 0.55, 0.4
+SEEDS, RELATED, TOPICS = 1.0, 0.5, 0.4
 
 
 def evidence(build: Build, concept: Concept, rank: Rank, clauses: Clauses) -> str:

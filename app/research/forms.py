@@ -14,8 +14,9 @@ from topoi import words
 
 # Letters and pairs that OCR takes for one another, in roman type and in Fraktur.
 _LOOK_ALIKE = """
-il1tj!íï ce eo oa0 ae un nr nm bh hk bd bv vy vu vw fs ft fl tr rx s5 gq g9 gy pq pv b6 rv cr kt kl kf ef
-aä oö uü eé eè zs ij nh ga gs rk au rn,m in,m ni,m iu,m ii,u ii,n ii,ü ri,n cl,d li,h ch,d ch,ck vv,w ss,b ss,h
+il1tj!íï ce eo oa0 ae un nr nm bh hk bd bv vy vu vw fs ft fl tr rx s5 gq g9 gy pq pv b6 rv cr kt kl kf
+ef aä oö uü eé eè zs ij nh ga gs rk au rn,m in,m ni,m iu,m ii,u ii,n ii,ü
+ri,n cl,d li,h ch,d ch,ck vv,w ss,b ss,h
 """
 _ALIKE = {
     pair

@@ -64,6 +64,8 @@ class Results:
     cut: float
     concepts: list[Reading]
     total: int
+    # Pages that have a seed of every concept and still fall short of the cut.
+    in_passing: int
     has_more: bool
     hits: list[Hit]
     facets: dict[str, list[FacetValue]]
@@ -82,7 +84,10 @@ def search(selection: Selection) -> Results:
     folding = query.reprints == "fold"
     end = query.start + query.rows
     window = {"start": 0, "rows": 2 * end + 10} if folding else {"start": query.start, "rows": query.rows}
-    filters.append(selection.match(clauses))
+    filters.append(f"{{!query tag=match v={clauses.ref(match := selection.match(clauses))}}}")
+    if query.rank == "blend" and selection.sought and selection.cut and not query.missed:
+        short = clauses.all_of([selection.by_keywords(clauses)], but=[match, *selection.ruled_out(clauses)])
+        facets["in_passing"] = {"type": "query", "q": short, "domain": {"excludeTags": "match"}}
     reply = selection.build.select(
         clauses.params(facets, **ranking.ordering(selection, clauses), fq=filters, **window)
     )
@@ -101,6 +106,7 @@ def search(selection: Selection) -> Results:
         selection.cut,
         readings(selection),
         total,
+        reply["facets"].get("in_passing", {}).get("count", 0),
         has_more,
         explain(selection, ranked),
         read_facets(selection, reply["facets"]),

@@ -37,7 +37,7 @@ def _flat(filters: Iterable[Filter]) -> Iterator[Filter]:
 
 
 class Selection:
-    """The *scope* is the sub-collection, which is every share's denominator; the *match* picks pages from it."""
+    """The *scope* is the sub-collection, every share's denominator; the *match* picks pages from it."""
 
     def __init__(self, build: Build, query: Query) -> None:
         self.build = build
@@ -86,16 +86,16 @@ class Selection:
             for concept in self.sought
             for q in evidence.matching(self.build, concept, rank, self.cut, clauses)
         ]
-        unwanted = [
-            q
-            for concept in self.concepts
-            for q in scoring.excluding(concept.excluded_words, concept.wording.excluded_topics, clauses)
-        ]
-        if self.query.missed:
-            unwanted.append(
-                clauses.all_of(evidence.with_any_seed(concept, clauses) for concept in self.sought)
-            )
+        unwanted = self.ruled_out(clauses) + ([self.by_keywords(clauses)] if self.query.missed else [])
         return clauses.all_of(wanted, but=unwanted)
+
+    def by_keywords(self, clauses: Clauses) -> str:
+        """The pages with a seed of every concept."""
+        return clauses.all_of(evidence.with_any_seed(concept, clauses) for concept in self.sought)
+
+    def ruled_out(self, clauses: Clauses) -> list[str]:
+        excluded = ((concept.excluded_words, concept.wording.excluded_topics) for concept in self.concepts)
+        return [query for words, topics in excluded for query in scoring.excluding(words, topics, clauses)]
 
     def filters(self, clauses: Clauses) -> list[str]:
         """Scope and match, as Solr's `fq`."""

@@ -13,10 +13,11 @@ from app.research.references import Sample, topic_samples
 from app.research.topics import TopicId, largest
 
 # Of the seeds' occurrences: what a topic must hold to be looked at, and a sense to be shown.
-FAINTEST_TOPIC, FAINTEST_SENSE = 0.02, 0.1
-# Topics whose words have a lower cosine than this belong to different senses.
-APART = 0.12
-MOST_TOPICS, MOST_SENSES = 15, 4
+FAINTEST_TOPIC, FAINTEST_SENSE = 0.01, 0.12
+# Topics whose telling words have a lower cosine than this belong to different senses.
+APART = 0.1
+MOST_TOPICS, MOST_SENSES = 30, 4
+_Group = tuple[list[TopicId], float, list[str]]
 
 
 @dataclass(frozen=True)
@@ -31,32 +32,39 @@ class Sense:
 
 
 @lru_cache(256)
-def _groups(build: Build, seeds: tuple[str, ...]) -> list[tuple[list[TopicId], float, list[str]]]:
-    """In the model with the most topics among those that know the seeds, since it draws the finest lines."""
+def _groups(build: Build, seeds: tuple[str, ...]) -> list[_Group]:
+    """The models that know the seeds well are asked in turn, the one with the most topics first."""
     held = {name: seed_shares(build, name, seeds) for name in build.models}
     most = max(each.sum() for each in held.values())
-    if not most:
-        return []
-    name = max(
-        (name for name, each in held.items() if each.sum() >= most / 2), key=lambda name: len(held[name])
-    )
-    model, shares = build.models[name].model, held[name] / held[name].sum()
-    numbers = largest(shares * (shares >= FAINTEST_TOPIC), MOST_TOPICS)
+    for name in sorted(held, key=lambda name: -len(held[name])):
+        # Sentiment words say in what tone a thing is spoken of, not which thing it is.
+        if held[name].sum() > most / 2 and build.settings.models[name].vocabulary != "lexicon":
+            found = _groups_in(build, name, seeds, held[name] / held[name].sum())
+            if len(found) > 1:
+                return sorted(found, key=lambda group: -group[1])[:MOST_SENSES]
+    return []
+
+
+def _groups_in(build: Build, name: str, seeds: tuple[str, ...], shares: np.ndarray) -> list[_Group]:
+    topics, numbers = build.models[name], largest(shares * (shares >= FAINTEST_TOPIC), MOST_TOPICS)
     if len(numbers) < 2:
         return []
-    weights = model.topic_words[numbers].toarray() / model.topic_sizes[numbers, None]
-    weights[:, [column for seed in seeds if (column := build.column(name, seed)) is not None]] = 0
-    roots = np.sqrt(weights[:, weights.any(axis=0)]) + 1e-9
-    clusters = fcluster(linkage(roots, "average", "cosine"), 1 - APART, "distance")
+    rows = topics.model.topic_words[numbers]
+    columns = np.setdiff1d(
+        rows.indices, [build.column(name, seed) for seed in seeds if build.column(name, seed) is not None]
+    )
+    weights = rows[:, columns].toarray() / topics.model.topic_sizes[numbers, None]
+    telling = np.log((topics.model.topics + 1) / np.diff(topics.top_by_word.indptr)[columns].clip(1))
+    # The constant column gives a topic that holds nothing but the seeds a direction.
+    profiles = np.column_stack([np.sqrt(weights) * telling, np.full(len(numbers), 1e-9)])
+    clusters = fcluster(linkage(profiles, "average", "cosine"), 1 - APART, "distance")
     found = []
-    for cluster in np.unique(clusters):
-        members = clusters == cluster
+    for members in (clusters == cluster for cluster in np.unique(clusters)):
         if (share := float(shares[numbers[members]].sum())) >= FAINTEST_SENSE:
-            words = [
-                model.bags.words[column] for column in largest(shares[numbers[members]] @ weights[members], 7)
-            ]
-            found.append(([TopicId(name, number) for number in numbers[members].tolist()], share, words))
-    return sorted(found, key=lambda sense: -sense[1])[:MOST_SENSES] if len(found) > 1 else []
+            top = columns[largest(shares[numbers[members]] @ weights[members] * telling, 7)]
+            ids = [TopicId(name, number) for number in numbers[members].tolist()]
+            found.append((ids, share, [topics.model.bags.words[column] for column in top]))
+    return found
 
 
 def senses(build: Build, wording: Wording) -> list[Sense]:

@@ -35,7 +35,7 @@ def comparison(request: Request, selection: Selected) -> Response:
 
 @view(router, "/challenge", "challenge.html")
 def challenge_comparison(selection: Selected) -> challenge.Challenge:
-    """The comparison again: without its most influential volume, reprints or poor OCR, and by keywords alone."""
+    """The comparison without its most influential volume, reprints or poor OCR, and by keywords alone."""
     return challenge.challenge(selection)
 
 
