@@ -16,7 +16,7 @@ from topoi import words
 from topoi.files import replacing
 
 # Part of every cache entry's name: raise it when tokens or `words.plain` change.
-VERSION = 1
+VERSION = 2
 _TOKEN = re.compile(rf"{words.WORD.pattern}|\S")
 
 

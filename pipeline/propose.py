@@ -15,10 +15,11 @@ from pipeline.readers.plan import plan
 from pipeline.readers.source import Source
 from pipeline.shards import Corpus, Problem
 from pipeline.sizing import topic_count
+from pipeline.taggers import has_tagger
 from pipeline.vocabularies.lexicon import has_default
 from pipeline.work import Work, cores
 from topoi.errors import TopoiError
-from topoi.model_settings import DEFAULT_MODELS
+from topoi.model_settings import DEFAULT_MODELS, ModelSettings
 from topoi.project import Project
 from topoi.settings import Settings
 from topoi.words import WORD, plain
@@ -60,11 +61,17 @@ def propose(project: Project, work: Work, detect: bool) -> Proposal:
                 "blocks": min(cores(), 256),
             }
         )
-        for name, model in DEFAULT_MODELS.items()
-        if model.vocabulary != "lexicon" or has_default(language)
+        for name, model in _default_models(language).items()
     }
     chosen = {"language": language, "metadata": metadata, "facets": _facets(found_report), "models": models}
     return Proposal(settings.model_copy(update=chosen), found_report, corpus.problems)
+
+
+def _default_models(language: str) -> dict[str, ModelSettings]:
+    """Those that the language allows; all words stand in for nouns where no tagger can tell them."""
+    models = {} if has_tagger(language) else {"words": ModelSettings(vocabulary="words")}
+    possible = {"nouns": has_tagger(language), "entities": True, "sentiment": has_default(language)}
+    return models | {name: model for name, model in DEFAULT_MODELS.items() if possible[name]}
 
 
 def _catalogue_setting(catalogue: Source, project: Project, work: Work) -> str:

@@ -15,12 +15,18 @@ import unicodedata
 
 import Stemmer
 
-_LETTER = r"(?:[^\W_]|[\u0300-\u036f\u1dc0-\u1dff])"
-WORD = re.compile(rf"[^\W_]{_LETTER}*")
-
+# The private-use ligatures of the Medieval Unicode Font Initiative, which OCR ground truth is written in.
+_LIGATURES = {
+    "\ueada": "st", "\ueba2": "si", "\ueba3": "sl", "\ueba5": "sp", "\ueba6": "ss", "\ueba7": "ssi",
+    "\ueec4": "ck", "\ueec5": "ct", "\ueedc": "tz", "\uf4f9": "ll", "\uf502": "ch",
+    "\ue42c": "ä", "\ue644": "ö", "\ue72b": "ü",
+}  # fmt: skip
 _LETTER_FORMS = str.maketrans(
-    {"ꝛ": "r", "Ꝛ": "R", "\u0364": "\u0308", "æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe"}
+    {"ꝛ": "r", "Ꝛ": "R", "\u0364": "\u0308", "æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe", **_LIGATURES}
 )
+_JOINED = "".join(_LIGATURES)
+# Letters and digits, with the combining marks that belong to them.
+WORD = re.compile(rf"(?:[^\W_]|[{_JOINED}])(?:[^\W_]+|[\u0300-\u036f\u1dc0-\u1dff{_JOINED}])*+")
 
 _SPELLING: dict[str, list[tuple[str, str]]] = {
     "de": [
@@ -28,6 +34,7 @@ _SPELLING: dict[str, list[tuple[str, str]]] = {
         (r"^oe", "ö"),
         (r"^ue", "ü"),
         (r"(?<=[ea])y", "i"),
+        (r"(?<=..)ieen", "ien"),
         (r"th", "t"),
         (r"ph(?=[aäeioöulr]|$)", "f"),
         (r"cc(?=[eiäy])", "kz"),
