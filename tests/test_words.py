@@ -32,19 +32,36 @@ def texts(seed):
 
 @pytest.mark.parametrize(
     ("printed", "key"),
-    [("Kloſter", "kloster"), ("Voͤlkeꝛ", "völker"), ("Uͤbung", "übung"), ("Straße", "strasse"), ("Treﬀen", "treffen"),
-     ("Mu\u0308hle", "mühle"), ("dur\uf502", "durch"), ("\ue72bber", "über")],
-)  # fmt: skip
+    [
+        ("Kloſter", "kloster"),
+        ("Voͤlkeꝛ", "völker"),
+        ("Uͤbung", "übung"),
+        ("Straße", "strasse"),
+        ("Treﬀen", "treffen"),
+        ("Mu\u0308hle", "mühle"),
+        ("dur\uf502", "durch"),
+        ("\ue72bber", "über"),
+    ],
+)
 def test_typography_does_not_change_a_words_key(printed, key):
     assert words.keys(f"({printed})") == [key]
 
 
 @pytest.mark.parametrize(
     ("language", "old", "new"),
-    [("de", "Theil", "Teil"), ("de", "Cultur", "Kultur"), ("de", "Centrum", "Zentrum"), ("de", "Oeffnung", "Öffnung"),
-     ("de", "seyn", "sein"), ("de", "Colonieen", "Kolonien"), ("de", "condensiren", "kondensieren"),
-     ("en", "labour", "labor"), ("en", "publick", "public"), ("en", "defence", "defense")],
-)  # fmt: skip
+    [
+        ("de", "Theil", "Teil"),
+        ("de", "Cultur", "Kultur"),
+        ("de", "Centrum", "Zentrum"),
+        ("de", "Oeffnung", "Öffnung"),
+        ("de", "seyn", "sein"),
+        ("de", "Colonieen", "Kolonien"),
+        ("de", "condensiren", "kondensieren"),
+        ("en", "labour", "labor"),
+        ("en", "publick", "public"),
+        ("en", "defence", "defense"),
+    ],
+)
 def test_old_and_new_spellings_meet(language, old, new):
     assert words.modern(words.key(old), language) == words.modern(words.key(new), language)
 

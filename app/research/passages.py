@@ -57,8 +57,8 @@ class Marker:
             strongest = max(concept.related.values(), default=1)
             for keys, weight in concept.related.items() if topics else ():
                 marker.add_terms([Term("", (keys,), 0)], position, "related", 0.6 * weight / strongest)
-            for topic in concept.leading if topics else ():
-                marker.add_topic(selection.build, topic, position, concept.topics.get(topic, 1))
+            for topic, weight in concept.topics.items() if topics else ():
+                marker.add_topic(selection.build, topic, position, weight)
         return marker
 
     def add_terms(self, terms: Iterable[Term], concept: int, mark: str = "seed", weight: float = 1) -> None:

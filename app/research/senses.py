@@ -8,8 +8,9 @@ from scipy.cluster.hierarchy import fcluster, linkage
 
 from app.research.associations import seed_shares
 from app.research.build import Build
-from app.research.concepts import Wording
-from app.research.references import Sample, topic_samples
+from app.research.concepts import Concept
+from app.research.passages import Marker
+from app.research.references import Sample, distinct, samples
 from app.research.topics import TopicId, largest
 
 # Of the seeds' occurrences: what a topic must hold to be looked at, and a sense to be shown.
@@ -67,12 +68,25 @@ def _groups_in(build: Build, name: str, seeds: tuple[str, ...], shares: np.ndarr
     return found
 
 
-def senses(build: Build, wording: Wording) -> list[Sense]:
+def _samples(build: Build, concept: Concept, topics: list[TopicId]) -> tuple[list[int], Marker]:
+    """Pages that are strong in the sense's main topic and have a seed, and what to mark in them."""
+    name, number = topics[0]
+    rows = np.array(build.models[name].top_pages(number, 500))
+    columns = [column for seed in concept.wording.seeds if (column := build.column(name, seed)) is not None]
+    having = rows[build.models[name].model.bags.counts[rows][:, columns].sum(axis=1) > 0]
+    marker = Marker()
+    marker.add_terms((seed.wide for seed in concept.seeds), 0)
+    marker.add_topic(build, topics[0], 1, 0.3)
+    return distinct(build, (having if len(having) else rows).tolist())[:2], marker
+
+
+def senses(build: Build, concept: Concept) -> list[Sense]:
     """None for seeds that have one sense, or once she has chosen topics."""
+    wording = concept.wording
     groups = _groups(build, wording.seeds) if wording.topics is None and not wording.excluded_topics else []
-    samples = topic_samples(build, [topics[0] for topics, _share, _words in groups], 2)
+    shown = samples(build, [_samples(build, concept, topics) for topics, _share, _words in groups])
     found = []
-    for (topics, share, words), pages in zip(groups, samples, strict=True):
+    for (topics, share, words), pages in zip(groups, shown, strict=True):
         others = tuple(topic for group, _share, _words in groups if group != topics for topic in group)
         only = replace(wording, topics=tuple(topics), excluded_topics=others)
         without = replace(wording, excluded_topics=tuple(topics))

@@ -68,7 +68,7 @@ def workshop(selection: Selection) -> Workshop:
     total = build.select(clauses.params(fq=selection.filters(clauses)))["response"]["numFound"]
     concepts = [
         ConceptChoices(
-            concept.name, senses(build, concept.wording), _models(build, concept), _words(selection, concept)
+            concept.name, senses(build, concept), _models(build, concept), _words(selection, concept)
         )
         for concept in selection.concepts
     ]

@@ -28,7 +28,7 @@ def results(request: Request, selection: Selected) -> Response:
         selection.query.but(reprints=selection.query.reprints or "fold", start=selection.query.start)
     )
     found = replace(search.search(folded), notices=selection.notices)
-    ambiguous = [senses.senses(selection.build, c.wording) for c in selection.concepts]
+    ambiguous = [senses.senses(selection.build, c) for c in selection.concepts]
     return page(request, "search.html", result=found, senses=ambiguous)
 
 

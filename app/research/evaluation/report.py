@@ -57,9 +57,8 @@ class Report:
     pooled: bool
 
     def text(self) -> str:
-        lines = [
-            f"{'method':20} {'questions':>9} {'retrieved':>9} {'judged':>7} {'P@50':>7} {'recall':>7} {'F1':>7} {'AP':>7}"
-        ]
+        measures = " ".join(f"{name:>7}" for name in ("judged", "P@50", "recall", "F1", "AP"))
+        lines = [f"{'method':20} questions retrieved {measures}"]
         for method, own in self.runs.items():
             measured = [astuple(metrics(own[name], self.judgements[name])) for name in own]
             retrieved, *shares = np.mean(measured, axis=0)
