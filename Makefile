@@ -3,7 +3,7 @@ PYTHON ?= $(firstword $(foreach name,python3 python3.13 python3.12 python3.11,$(
 	$(name) -c 'import sys; (3, 11) <= sys.version_info < (3, 14) and print(sys.executable)' 2>/dev/null)))
 BIN := .venv/bin
 
-.PHONY: demo test check install browser lock
+.PHONY: demo test check install browser lock messages
 
 demo: install
 	$(BIN)/topoi demo $(ARGS)
@@ -40,3 +40,9 @@ lock:
 	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml -o requirements.txt
 	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml --all-extras \
 		--constraint requirements.txt -o requirements-dev.txt
+
+# Brings the translations' list of messages up to date.
+messages: install
+	$(BIN)/pybabel -q extract -F babel.cfg --no-location --project Topoi -o .venv/messages.pot .
+	$(BIN)/pybabel -q update -i .venv/messages.pot -l de -o app/locale/de.po --ignore-obsolete --no-fuzzy-matching \
+		--ignore-pot-creation-date --width 120

@@ -137,9 +137,8 @@ def load(build: Build, url: str) -> None:
 
     with ThreadPoolExecutor(READERS) as pool:
         done = sum(pool.map(reader, [random.randrange(2**32) for _ in range(READERS)]))
-    print(
-        f"{READERS} readers: {done / (time.perf_counter() - deadline + LOAD_SECONDS):.0f} requests a second, no errors"
-    )
+    rate = done / (time.perf_counter() - deadline + LOAD_SECONDS)
+    print(f"{READERS} readers: {rate:.0f} requests a second, no errors")
 
 
 def main() -> None:
