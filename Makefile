@@ -3,7 +3,7 @@ PYTHON ?= $(firstword $(foreach name,python3 python3.13 python3.12 python3.11,$(
 	$(name) -c 'import sys; (3, 11) <= sys.version_info < (3, 14) and print(sys.executable)' 2>/dev/null)))
 BIN := .venv/bin
 
-.PHONY: demo test check install browser lock messages
+.PHONY: demo test check install browser lock messages bench
 
 demo: install
 	$(BIN)/topoi demo $(ARGS)
@@ -46,3 +46,7 @@ messages: install
 	$(BIN)/pybabel -q extract -F babel.cfg --no-location --project Topoi -o .venv/messages.pot .
 	$(BIN)/pybabel -q update -i .venv/messages.pot -l de -o app/locale/de.po --ignore-obsolete --no-fuzzy-matching \
 		--ignore-pot-creation-date --width 120
+
+# Side by side with the peers: make bench DATA=folder MALLET=folder [SIZE=full]. See docs/performance.md.
+bench: .venv/dev-installed
+	PATH="$(CURDIR)/$(BIN):$$PATH" bench/run.sh "$(DATA)" "$(MALLET)" $(or $(SIZE),quick)

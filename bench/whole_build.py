@@ -1,0 +1,135 @@
+"""`topoi build` beside the usual script: spaCy's `ner` on every page, MALLET, and pysolr.
+
+    python bench/whole_build.py PAGES.jsonl.xz... --mallet FOLDER [--every 16]
+
+Both start from German JSON Lines with empty caches, train the three default models with the same numbers of
+topics and 1,000 sweeps on all cores, and end with a committed index. `--every N` takes each Nth volume.
+Without `--mallet`, only Topoi runs.
+"""
+
+import argparse
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import orjson
+import psutil
+import pysolr
+import smart_open
+from peers import Mallet
+
+from pipeline import taggers
+from pipeline.work import cores
+from topoi.builds import current_bundle
+from topoi.bundle import Bundle
+from topoi.project import Project
+from topoi.solr.runtime import ready, running_solr
+
+TOPOI = Path(sys.executable).with_name("topoi")
+SWEEPS = 1000
+
+
+def chosen_lines(sources: list[str], every: int) -> Iterator[bytes]:
+    volumes: dict[str, int] = {}
+    for source in sources:
+        with smart_open.open(source, "rb") as file:
+            yield from (
+                line
+                for line in file
+                if volumes.setdefault(orjson.loads(line)["volume"], len(volumes)) % every == 0
+            )
+
+
+def topoi(folder: Path, sources: list[str]) -> float:
+    (folder / "corpus.toml").write_bytes(b'language = "de"\nsources = ' + orjson.dumps(sources))
+    started, peak = time.perf_counter(), 0
+    with psutil.Popen([TOPOI, "build", folder]) as build:
+        while build.poll() is None:
+            with suppress(psutil.Error):
+                family = [build, *build.children(recursive=True)]
+                peak = max(peak, sum(each.memory_info().rss for each in family if each.name() != "java"))
+            time.sleep(0.5)
+    if build.returncode:
+        raise subprocess.CalledProcessError(build.returncode, "topoi build")
+    print(
+        f"Topoi: {time.perf_counter() - started:.0f} s, at most {peak / 2**30:.1f} GB beside Solr", flush=True
+    )
+    return time.perf_counter() - started
+
+
+def usual_script(folder: Path, pages: list[dict], bundle: Bundle, mallet: Mallet, solr: pysolr.Solr) -> None:
+    tagger = taggers.load("de", True)
+    sentiment = bundle.models["sentiment"].bags.forms
+    words = [re.findall(r"\w+", page["text"]) for page in pages]
+    tagged = tagger.pipe((page["text"] for page in pages), n_process=cores(), batch_size=64)
+    vocabularies = {
+        "entities": [["_".join(entity.text.split()) for entity in document.ents] for document in tagged],
+        "nouns": [
+            [w for w in page if w[0].isupper() and w.lower() not in tagger.Defaults.stop_words]
+            for page in words
+        ],
+        "sentiment": [[word for word in page if word.lower() in sentiment] for page in words],
+    }
+    documents = [
+        {"id": page["id"], "text": page["text"], "words": page["text"], "mixtures": ""} for page in pages
+    ]
+    for name, tokens in vocabularies.items():
+        text, topics = folder / f"{name}.txt", bundle.models[name].topics
+        text.write_text("".join(f"{n} page {' '.join(page)}\n" for n, page in enumerate(tokens)), "utf-8")
+        options = {
+            "num_topics": topics,
+            "num_iterations": SWEEPS,
+            "num_threads": cores(),
+            "optimize_interval": 10,
+        }
+        mallet.run(
+            "topics.tui.TopicTrainer",
+            input=mallet.import_file(text),
+            output_doc_topics=folder / "out.txt",
+            **options,
+        )
+        for document, mixture in zip(
+            documents, np.loadtxt(folder / "out.txt", usecols=range(2, 2 + topics)), strict=True
+        ):
+            document["mixtures"] += "".join(
+                f" {name}:{t}|{int(mixture[t] * 10_000)}" for t in np.flatnonzero(mixture > 0.01)
+            )
+    for start in range(0, len(documents), 2000):
+        solr.add(documents[start : start + 2000])
+    solr.commit()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("sources", nargs="+", type=lambda path: str(Path(path).resolve()))
+    parser.add_argument("--mallet", type=Path)
+    parser.add_argument("--every", type=int, default=1)
+    given = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder, sources = Path(scratch), given.sources
+        if given.every > 1:
+            (folder / "pages.jsonl").write_bytes(b"".join(chosen_lines(sources, given.every)))
+            sources = [str(folder / "pages.jsonl")]
+        ours = topoi(folder, sources)
+        if given.mallet:
+            started, project = time.perf_counter(), Project.open(folder)
+            with running_solr(project.solr, 0) as address:
+                solr = ready(address)
+                solr.admin("cores", action="CREATE", name="usual", configSet="topoi")
+                pages = [orjson.loads(line) for line in chosen_lines(sources, 1)]
+                index = pysolr.Solr(f"{solr.url}/usual", auth=solr.auth, timeout=900)
+                usual_script(folder, pages, current_bundle(project), Mallet(given.mallet), index)
+            theirs = time.perf_counter() - started
+            print(f"The usual script: {theirs:.0f} s, {theirs / ours:.1f}x")
+
+
+if __name__ == "__main__":
+    main()
