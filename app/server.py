@@ -2,20 +2,23 @@
 
 import socket
 import threading
-import time
 import webbrowser
 from collections.abc import Callable
 from contextlib import suppress
 
 import uvicorn
+from fastapi import FastAPI
+from fastapi.routing import iter_route_contexts
 
-from app.research.build import Builds
-from app.research.clauses import Clauses
+from app.routes.limits import MAX_URL
+from app.routes.logs import log, start_logging
+from app.routes.origins import is_loopback
 from app.routes.portal import create_portal
-from topoi.errors import TopoiError, Unavailable
+from app.routes.proxy import clean_root_path
+from app.workspace.accounts import Accounts
+from topoi.errors import TopoiError
 from topoi.project import Project
 from topoi.solr.client import Solr
-from topoi.solr.runtime import ready
 
 DEFAULT_PORT = 8000
 
@@ -41,25 +44,47 @@ def run(
     *,
     open_browser: bool,
 ) -> None:
+    """Serve until interrupted. Whenever Solr or its index is not to be had, the portal answers 503."""
+    access, root_path = project.settings.access, clean_root_path(root_path)
+    if access == "personal" and not is_loopback(host):
+        raise TopoiError(
+            f"A personal portal has no sign-in, so it cannot listen on {host or 'every address'}; "
+            'leave out --host, or set access = "public" or "accounts" in corpus.toml.'
+        )
     with listen(host, port) as listener:
         # Without this, small replies on a kept connection wait for the peer's delayed acknowledgement.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         portal = create_portal(project, solr, root_path)
-        _wait_for_index(portal.state.builds, solr)
+        _check_unambiguous(portal)
+        start_logging(every_request=access != "personal")
+        if access == "accounts" and all(each.removed for each in Accounts(portal.state.workspace).all()):
+            log.warning("Nobody can sign in yet; make an account with `topoi user add`.")
+        portal.state.builds.current().warm()
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}{root_path}/"
         print(f"Serving {project.settings.title} at {address} (Ctrl-C stops it)", flush=True)
         if open_browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        config = uvicorn.Config(
+            portal,
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            ws="none",
+            # Room to read an address that is too long, and so to answer with the reason.
+            http="h11",
+            h11_max_incomplete_event_size=16 * MAX_URL,
+            timeout_graceful_shutdown=8,
+        )
         with suppress(KeyboardInterrupt):
-            uvicorn.Server(uvicorn.Config(portal, log_level="warning")).run([listener])
+            uvicorn.Server(config).run([listener])
 
 
-def _wait_for_index(builds: Builds, solr: Callable[[], Solr]) -> None:
-    build = builds.current()
-    build.warm()
-    ready(solr)
-    for _attempt in range(100):
-        with suppress(Unavailable):
-            build.select(Clauses().params())
-            return
-        time.sleep(0.1)
+def _check_unambiguous(portal: FastAPI) -> None:
+    """Under /corpus, a request for /corpus is the home page or the corpus's, depending on the proxy."""
+    if not portal.root_path:
+        return
+    first = portal.root_path.split("/")[1]
+    if any(f"{route.path}/".startswith(f"/{first}/") for route in iter_route_contexts(portal.routes)):
+        raise TopoiError(
+            f"--root-path cannot begin with /{first}, which is an address within the portal; choose another."
+        )

@@ -2,17 +2,29 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, FastAPI, Request
+from fastapi import Depends, FastAPI, Request
+from starlette.middleware.gzip import GZipMiddleware
 
-router = APIRouter()
+from app.routes import signing_in
+from app.routes.errors import Faults, SignInNeeded
+from app.routes.gate import Gate
+from app.routes.headers import SecurityHeaders
+from app.routes.limits import Lanes, SizeLimits
+from app.routes.logs import RequestLog
+from app.routes.proxy import SubPath
+from app.workspace.sessions import Sessions
+
+router = signing_in.router
 
 
 async def _reader(request: Request) -> str | None:
-    return ""
+    return request.state.user
 
 
 async def _writer(request: Request) -> str:
-    return ""
+    if request.state.user is None:
+        raise SignInNeeded
+    return request.state.user
 
 
 # The account's name; "" in a personal portal; None for someone who has not signed in.
@@ -23,3 +35,14 @@ Writer = Annotated[str, Depends(_writer)]
 
 def guard(portal: FastAPI) -> None:
     """Add the checks that every request must pass."""
+    portal.state.sessions = Sessions(portal.state.workspace)
+    # Those redirects name a scheme and a host, which are wrong behind a proxy.
+    portal.router.redirect_slashes = False
+    # From the inside out.
+    for layer in (Lanes, Gate, SizeLimits, Faults, SecurityHeaders):
+        portal.add_middleware(layer)
+    # Over loopback, compressing takes longer than sending.
+    if portal.state.project.settings.access != "personal":
+        portal.add_middleware(GZipMiddleware, minimum_size=2000, compresslevel=4)
+    portal.add_middleware(RequestLog)
+    portal.add_middleware(SubPath)

@@ -2,21 +2,16 @@
 
 from babel import negotiate_locale
 from starlette.requests import Request
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import Message, Receive, Send
 
 from app import i18n
+from app.routes.middleware import Layer
 
 _A_YEAR = 365 * 24 * 3600
 
 
-class ChooseLanguage:
-    def __init__(self, app: ASGIApp) -> None:
-        self.app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            return await self.app(scope, receive, send)
-        request = Request(scope)
+class ChooseLanguage(Layer):
+    async def handle(self, request: Request, receive: Receive, send: Send) -> None:
         asked = request.query_params.get("lang", "")
         accepted = [
             part.split(";")[0].strip() for part in request.headers.get("accept-language", "").split(",")
@@ -27,8 +22,9 @@ class ChooseLanguage:
 
         async def remembering(message: Message) -> None:
             if message["type"] == "http.response.start" and asked == chosen:
-                cookie = f"topoi_language={chosen}; Max-Age={_A_YEAR}; Path=/; SameSite=Lax"
+                path = request.app.root_path or "/"
+                cookie = f"topoi_language={chosen}; Max-Age={_A_YEAR}; Path={path}; HttpOnly; SameSite=Lax"
                 message["headers"] = [*message["headers"], (b"set-cookie", cookie.encode())]
             await send(message)
 
-        return await self.app(scope, receive, remembering)
+        await self.app(request.scope, receive, remembering)
