@@ -1,0 +1,1 @@
+"""Reading the models themselves: topics, words and volumes, always over the whole corpus."""
