@@ -32,7 +32,7 @@ def write_backup(project: Project, target: BinaryIO) -> list[str]:
     """Return the builds that it holds. The portal and a build may run meanwhile."""
     with (
         pruning_lock(project, shared=True),
-        tempfile.TemporaryDirectory(prefix=".draft-", dir=project.builds) as scratch,
+        tempfile.TemporaryDirectory() as scratch,
         gzip.GzipFile("", "wb", compresslevel=1, fileobj=target) as packed,
         # Builds share files by hard links, which would be stored as links.
         tarfile.open(fileobj=packed, mode="w|", dereference=True, bufsize=2**20) as archive,

@@ -122,6 +122,10 @@ def _make_model(
         bags = prepared.vocabularies.bags(kept.settings.models[name] if kept else settings)
         stage.tokens = int(bags.counts.sum())
     if kept:
+        if _differ(prepared.project.settings.models[name], kept.settings.models[name]):
+            report.notes.append(
+                f"The model “{name}” is kept; its changed settings need a build without --keep-models."
+            )
         with report.stage(f"infer {name}", len(ids), stage.tokens):
             rows = pc.index_in(ids, kept.pages["id"].combine_chunks()).fill_null(-1).to_numpy()
             return keep_model(name, bags, kept.settings.models[name], kept.models[name], rows, work)
@@ -133,3 +137,8 @@ def _make_model(
     training = prepared.training(settings)
     with report.stage(f"train {name}", int(training.sum()), int(bags.counts.sum(axis=1)[training].sum())):
         return train_model(name, bags, settings, training, work)
+
+
+def _differ(wanted: ModelSettings, trained: ModelSettings) -> bool:
+    """A build's settings have the number of topics that training ended with."""
+    return wanted.model_dump() | {"topics": wanted.topics or trained.topics} != trained.model_dump()

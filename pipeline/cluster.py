@@ -1,5 +1,6 @@
 """A Dask cluster in place of the local pool of processes."""
 
+import asyncio
 import socket
 import tempfile
 from collections.abc import Iterator
@@ -43,6 +44,14 @@ def check_worker(address: str, theirs: View | Exception, ours: View, project: Pr
         )
 
 
+async def _greet(address: str) -> None:
+    """A `Client` that fails to connect hangs at exit, so a plain connection goes first."""
+    from distributed import Security, rpc
+
+    async with rpc(address, connection_args=Security().get_connection_args("client")) as scheduler:
+        await scheduler.identity()
+
+
 @contextmanager
 def dask_executor(address: str, project: Project) -> Iterator[Executor]:
     try:
@@ -51,12 +60,12 @@ def dask_executor(address: str, project: Project) -> Iterator[Executor]:
     except ImportError:
         raise TopoiError("`--dask` needs Dask; install Topoi with its extra, as topoi[dask].") from None
     try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        asyncio.run(asyncio.wait_for(_greet(address), CONNECT_SECONDS))
     except (OSError, ValueError):
         raise TopoiError(
             f"No Dask scheduler answers at {address}; start one, and name it like tcp://host:8786."
         ) from None
-    with client:
+    with Client(address, timeout=CONNECT_SECONDS, set_as_default=False) as client:
         try:
             client.wait_for_workers(1, timeout=CONNECT_SECONDS)
         except TimeoutError:

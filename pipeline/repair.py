@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from rich.console import Console
 
 from pipeline.index import index
-from pipeline.work import working
+from pipeline.work import kill_workers, working
 from topoi.builds import cited_builds, current_build, pruning_lock
 from topoi.bundle import Bundle
 from topoi.errors import TopoiError, Unavailable
@@ -21,9 +21,9 @@ from topoi.solr.runtime import ready
 
 log = logging.getLogger(__name__)
 
-LOADING_SECONDS = 30
+LOADING_SECONDS = 60
 _CHECK_SECONDS = 3
-_RETRY_SECONDS = 60
+_SELDOM_SECONDS = 60
 
 
 def ensure_index(project: Project, build: str, address: Callable[[], Solr], *, force: bool = False) -> None:
@@ -34,21 +34,21 @@ def ensure_index(project: Project, build: str, address: Callable[[], Solr], *, f
     with lock(project.builds / "index.lock"), pruning_lock(project, shared=True):
         # Another process may have been quicker, or have pruned the build.
         if force or not _is_whole(solr, Bundle(bundle.folder)):
-            console = Console(stderr=True)
-            console.out(f"Writing the index of build {build} from its bundle.", highlight=False)
-            with working(project.cache, console) as work:
+            log.warning("Writing the index of build %s from its bundle.", build)
+            with working(project.cache, Console(stderr=True)) as work:
                 index(bundle, solr, work)
 
 
 def _is_whole(solr: Solr, bundle: Bundle) -> bool:
-    deadline = time.monotonic() + LOADING_SECONDS
+    # Topoi's own Solr has only just started; an existing one that fails may do so for hours.
+    deadline = time.monotonic() + (LOADING_SECONDS if solr.log_file else 0)
     while True:
         try:
             return indexed_pages(solr, index_name(bundle.id)) == bundle.manifest.pages
         except Unavailable:
-            if time.monotonic() > deadline:
+            if time.monotonic() >= deadline:
                 raise
-            time.sleep(0.2)
+            time.sleep(0.1)
 
 
 def needed_builds(project: Project) -> list[str]:
@@ -67,21 +67,28 @@ def keeping_indexed(project: Project, address: Callable[[], Solr]) -> Iterator[N
     except Unavailable as error:
         log.warning("%s Until then the portal answers 503.", error)
 
-    def watch() -> None:
-        pause = _CHECK_SECONDS
-        while not done.wait(pause):
-            pause = _CHECK_SECONDS
-            try:
-                for build in needed_builds(project):
-                    ensure_index(project, build, address)
-            except Unavailable:
-                continue
-            except (TopoiError, OSError) as error:
-                log.warning("%s", error)
-                pause = _RETRY_SECONDS
-
-    threading.Thread(target=watch, daemon=True).start()
+    threading.Thread(target=_watch, args=[project, address, done], daemon=True).start()
     try:
         yield
     finally:
         done.set()
+        # Or else the exit would wait for a repair to finish.
+        kill_workers()
+
+
+def _watch(project: Project, address: Callable[[], Solr], done: threading.Event) -> None:
+    pause, cited_due = _CHECK_SECONDS, 0.0
+    while not done.wait(pause):
+        pause = _CHECK_SECONDS
+        try:
+            ensure_index(project, current_build(project), address)
+            if time.monotonic() >= cited_due:
+                cited_due = time.monotonic() + _SELDOM_SECONDS
+                for build in needed_builds(project)[1:]:
+                    ensure_index(project, build, address)
+        except Unavailable:
+            continue
+        except (TopoiError, OSError) as error:
+            if not done.is_set():
+                log.warning("%s", error)
+            pause = _SELDOM_SECONDS

@@ -5,12 +5,12 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import joblib
 from rich.console import Console
@@ -29,7 +29,8 @@ def cores() -> int:
 
 def _progress(console: Console | None = None) -> Progress:
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
-    return Progress(*columns, TimeRemainingColumn(), console=console, disable=not console, transient=True)
+    shown = console and console.is_terminal
+    return Progress(*columns, TimeRemainingColumn(), console=console, disable=not shown, transient=True)
 
 
 @dataclass
@@ -73,9 +74,19 @@ def working(cache: Path, console: Console, executor: Executor | None = None) -> 
         yield Work(cache, workers, progress)
 
 
+class _Pool(ProcessPoolExecutor):
+    def submit(self, *task: Any, **options: Any) -> Future:
+        # Workers start here and inherit the mask, so Ctrl-C reaches none of them, even while it loads.
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            return super().submit(*task, **options)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 @contextmanager
 def _pool() -> Iterator[Executor]:
-    pool = ProcessPoolExecutor(cores(), multiprocessing.get_context("spawn"), _start_worker)
+    pool = _Pool(cores(), multiprocessing.get_context("spawn"), _start_worker)
     try:
         yield pool
     except (BrokenProcessPool, MemoryError) as error:
@@ -84,17 +95,20 @@ def _pool() -> Iterator[Executor]:
             "with LOKY_MAX_CPU_COUNT, and run the command again."
         ) from error
     except KeyboardInterrupt:
-        for worker in multiprocessing.active_children():
-            worker.kill()
+        kill_workers()
         raise
     finally:
         pool.shutdown(cancel_futures=True)
 
 
+def kill_workers() -> None:
+    for worker in multiprocessing.active_children():
+        worker.kill()
+
+
 def _start_worker() -> None:
     # Every core has a worker already.
     os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 

@@ -5,6 +5,7 @@ ever counts in half an index.
 """
 
 import os
+import re
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -60,7 +61,7 @@ class Cores:
         except Refused as error:
             if "configuration from directory" in error.cause:
                 raise configset_fault(self.solr, "is missing") from error
-            if "Could not load conf" in error.cause:
+            if re.search("XML|solrconfig|[Ss]chema|[Pp]lugin", error.cause):
                 raise configset_fault(self.solr, "cannot be loaded") from error
             raise
         check_configset(self.solr, draft)

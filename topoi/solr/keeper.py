@@ -69,12 +69,16 @@ def keep(home: Path, prefix: Path, heap_mb: int) -> None:
     os.close(0)
 
 
-def _configure(home: Path, password: str) -> None:
+def security_json(password: str) -> str:
     salt = secrets.token_bytes(32)
     digest = hashlib.sha256(hashlib.sha256(salt + password.encode()).digest()).digest()
     credentials = {_USER: " ".join(base64.b64encode(part).decode() for part in (digest, salt))}
     authentication = {"class": "solr.BasicAuthPlugin", "blockUnknown": True, "credentials": credentials}
-    (home / "security.json").write_text(json.dumps({"authentication": authentication}))
+    return json.dumps({"authentication": authentication})
+
+
+def _configure(home: Path, password: str) -> None:
+    (home / "security.json").write_text(security_json(password))
     (home / "solr.xml").write_text('<solr><metrics enabled="false"/></solr>')
     (home / "log4j2.properties").write_text(_LOGGING)
     (home / "tmp").mkdir(exist_ok=True)
