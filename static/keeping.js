@@ -3,7 +3,10 @@
 // The server takes a megabyte a field. A larger figure is in the zip as HTML alone.
 const LONGEST_DRAWING = 900_000;
 
+const drawn = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
+
 async function drawing() {
+  await drawn;
   const plot = document.querySelector(".chart .plot");
   if (!plot?.layout) return "";
   const size = { width: 1000, height: plot.layout.height };

@@ -99,8 +99,8 @@ def files(finding: Finding) -> dict[str, bytes]:
 def zipped(finding: Finding) -> bytes:
     contents = files(finding) | {RECORD: finding.model_dump_json(indent=1).encode()}
     if FIGURE in contents:
-        script = distribution("plotly").locate_file("plotly/package_data/plotly.min.js").read_text("utf-8")
-        contents[FIGURE] += PLOTLY + script.encode() + b"</script>\n"
+        script = distribution("plotly").locate_file("plotly/package_data/plotly.min.js").read_bytes()
+        contents[FIGURE] += PLOTLY + script + b"</script>\n"
     with ZipFile(buffer := io.BytesIO(), "w") as archive:
         for name, content in contents.items():
             entry = ZipInfo(name, finding.created.timetuple()[:6])

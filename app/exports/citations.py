@@ -58,14 +58,14 @@ def cite(page: Reference, language: str, portal: str | None, note: str = "") -> 
     """The address is the library's own, or else the page's in the portal at `portal`."""
 
     def values(english: str, german: str) -> list[str]:
-        return [_line(value) for value in page.metadata.get(english) or page.metadata.get(german, ())]
+        return [_line(value) for value in page.metadata.get(english) or page.metadata.get(german, [])]
 
     address = page.url or (portal + page_path(page.id) if portal else "")
     return Citation(
         page.id,
         _line(page.chapter or page.title),
         _line(page.title) if page.chapter else "",
-        values("author", "autor"),
+        values("author", "verfasser"),
         values("editor", "herausgeber"),
         "; ".join(values("publisher", "verlag")),
         "; ".join(values("place", "verlagsort")),

@@ -46,7 +46,8 @@ def freeze(
     selection: Selection, view: View, *, title: str, note: str, portal: str | None, svg: str | None
 ) -> Finding:
     build, hidden = selection.build, hidden_topics(selection.build)
-    query = selection.query.but(rows=LIST_PAGES if view == "concordance" else 20, facet="")
+    # The cut is spelt out, since its default is not the finding's to rely on.
+    query = selection.query.but(cut=selection.cut, rows=LIST_PAGES if view == "concordance" else 20, facet="")
     found = outcome(selection.but(query), view, hidden)
     if hidden != hidden_topics(build):
         raise Unavailable(_("A topic was hidden or shown just now; look at the result again, then save it."))

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Literal, TypeVar
@@ -15,6 +16,8 @@ TableFormat = Literal["csv", "xlsx", "json"]
 Item = TypeVar("Item")
 BATCH = 1000
 _FORMULA = ("=", "+", "-", "@", "\t", "\r", "'")
+# Where the list separator is a semicolon, as in Germany, Excel begins a cell at these places too.
+_INNER_FORMULA = re.compile(r'[;\r\n](?="*[=+\-@])')
 
 
 def batches(items: Iterable[Item]) -> Iterator[list[Item]]:
@@ -25,7 +28,9 @@ def batches(items: Iterable[Item]) -> Iterator[list[Item]]:
 
 def disarmed(value: Item) -> Item | str:
     """An apostrophe keeps a spreadsheet from running text as a formula."""
-    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA) else value
+    if not isinstance(value, str):
+        return value
+    return "'" * value.startswith(_FORMULA) + _INNER_FORMULA.sub(lambda match: f"{match[0]}'", value)
 
 
 def _csv_lines(rows: Iterable[Iterable[object]]) -> bytes:

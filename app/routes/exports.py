@@ -2,21 +2,25 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from typing import Literal
+from typing import Annotated, Literal
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import StreamingResponse
 
 from app.exports import lists
 from app.exports.citations import CITATION_WRITERS, Citation, CitationFormat, cite
 from app.exports.freezing import ANSWERS
 from app.exports.tables import TABLE_WRITERS, Item, TableFormat
+from app.i18n import _
 from app.research.page import find_row
 from app.research.references import references
+from app.research.selection import Selection
 from app.research.table import Table
 from app.routes.access import Reader
 from app.routes.context import CurrentBuild, OpenWorkspace, Selected
+from app.routes.proxy import is_https
 from app.workspace.bookmarks import bookmarks
+from topoi.errors import TopoiError
 
 router = APIRouter(include_in_schema=False)
 
@@ -33,11 +37,23 @@ _TYPES = {
 }
 
 
+def _uncarried(selection: Selected) -> Selection:
+    """A file has no place for the notice that its topics are not those that were asked for."""
+    if selection.notices:
+        remedy = _("Open the question in the portal, check its topics, and go on from there.")
+        raise TopoiError(" ".join([*selection.notices, remedy]))
+    return selection
+
+
+Uncarried = Annotated[Selection, Depends(_uncarried)]
+
+
 def portal_address(request: Request) -> str | None:
     """None for a personal portal, whose address means nothing to anyone else."""
     if request.app.state.project.settings.access == "personal":
         return None
-    return f"{request.url.scheme}://{request.url.netloc}{request.scope.get('root_path', '').rstrip('/')}/"
+    host = request.headers.get("x-forwarded-host", "").split(",")[0].strip() or request.url.netloc
+    return f"{'https' if is_https(request) else 'http'}://{host}{request.app.root_path}/"
 
 
 def _marking_failure(pieces: Iterable[bytes]) -> Iterator[bytes]:
@@ -78,7 +94,7 @@ def export_bookmarks(
 
 
 @router.get("/export/{view}.{kind}")
-def export(_reader: Reader, view: Exported, kind: TableFormat, selection: Selected) -> Response:
+def export(_reader: Reader, view: Exported, kind: TableFormat, selection: Uncarried) -> Response:
     if view == "search" or view == "texts":
         table = lists.hit_table(selection, with_text=view == "texts")
     elif view == "concordance":
@@ -88,13 +104,13 @@ def export(_reader: Reader, view: Exported, kind: TableFormat, selection: Select
     return table_download(view, kind, table)
 
 
-@router.get("/cite/search.{kind}")
-def cite_results(request: Request, _reader: Reader, kind: CitationFormat, selection: Selected) -> Response:
+@router.get("/export/citations/search.{kind}")
+def cite_results(request: Request, _reader: Reader, kind: CitationFormat, selection: Uncarried) -> Response:
     language, portal = selection.build.settings.language, portal_address(request)
     return _citations("search", kind, (cite(page, language, portal) for page in lists.every_page(selection)))
 
 
-@router.get("/cite/bookmarks.{kind}")
+@router.get("/export/citations/bookmarks.{kind}")
 def cite_bookmarks(
     request: Request, workspace: OpenWorkspace, build: CurrentBuild, reader: Reader, kind: CitationFormat
 ) -> Response:
@@ -103,7 +119,7 @@ def cite_bookmarks(
     return _citations("bookmarks", kind, cited)
 
 
-@router.get("/cite/page.{kind}")
+@router.get("/export/citations/page.{kind}")
 def cite_page(
     request: Request, _reader: Reader, build: CurrentBuild, kind: CitationFormat, page: str
 ) -> Response:

@@ -9,8 +9,8 @@ from app.exports.freezing import freeze
 from app.exports.tables import TableFormat
 from app.i18n import _
 from app.routes.access import Reader, Writer
-from app.routes.context import OpenWorkspace, Selected
-from app.routes.exports import download, portal_address, table_download
+from app.routes.context import OpenWorkspace
+from app.routes.exports import Uncarried, download, portal_address, table_download
 from app.routes.forms import Name, Note, redirect
 from app.routes.rendering import api, page
 from app.workspace.findings import Kept, View, keep, visible_finding
@@ -25,7 +25,7 @@ def save_finding(
     request: Request,
     owner: Writer,
     workspace: OpenWorkspace,
-    selection: Selected,
+    selection: Uncarried,
     view: Annotated[View, Form()],
     title: Name,
     shown: Annotated[str, Form()] = "",

@@ -21,4 +21,4 @@ Note = Annotated[str, Form(max_length=MAX_NOTE), BeforeValidator(_tidy)]
 
 def redirect(request: Request, address: str) -> RedirectResponse:
     """To an address relative to the portal's root."""
-    return RedirectResponse(f"{request.scope.get('root_path', '').rstrip('/')}/{address}", 303)
+    return RedirectResponse(f"{request.app.root_path}/{address}", 303)

@@ -1,6 +1,5 @@
 """The workspace: saved concepts and sub-collections, bookmarks and findings."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -39,6 +38,8 @@ templates.globals["keeping"] = {
 
 @dataclass(frozen=True)
 class Contents:
+    # What became of the topics in the question that came along.
+    notices: list[str]
     findings: list[Listed]
     saved: list[saved.Saved]
     bookmarks: list[Bookmark]
@@ -50,10 +51,12 @@ def contents(
 ) -> Contents:
     """Your findings, concepts, sub-collections and bookmarks, and those that others have shared."""
     # Saved things join the question in this build's topic ids. A question that cannot be carried is dropped.
-    request.state.query = Query()
-    with suppress(NotFound):
-        request.state.query = carry(build, query)[0]
+    try:
+        request.state.query, notices = carry(build, query)
+    except NotFound as error:
+        request.state.query, notices = Query(), [str(error)]
     return Contents(
+        notices,
         all_findings(workspace, reader),
         saved.all_saved(workspace, build, reader),
         bookmarks(workspace, build, reader),
@@ -65,6 +68,7 @@ def save_part(
     request: Request,
     owner: Writer,
     workspace: OpenWorkspace,
+    query: Asked,
     selection: Selected,
     part: Annotated[str, Form()],
     name: Name,
@@ -72,7 +76,7 @@ def save_part(
     if not (found := saved.parts(selection).get(part)):
         raise TopoiError(_("The question has no such part; reload the page and choose again."))
     saved.save(workspace, owner, name, found)
-    return redirect(request, f"{selection.query.link('workspace')}#{found.kind}s")
+    return redirect(request, f"{query.link('workspace')}#{found.kind}s")
 
 
 @router.post("/workspace/bookmarks", include_in_schema=False)

@@ -76,7 +76,7 @@ class Kept(Owned):
 
 
 def keep(workspace: Workspace, project: Project, owner: str, finding: Finding) -> None:
-    listed = finding.title, finding.outcome.sentences[0], finding.created.isoformat(), finding.build
+    listed = finding.title, " ".join(finding.outcome.sentences), finding.created.isoformat(), finding.build
     with workspace.writing() as connection:
         # First, so that no crash leaves a finding whose build may be pruned.
         cite_build(project, finding.build)
@@ -99,7 +99,7 @@ def release_builds(workspace: Workspace, project: Project) -> None:
 def all_findings(workspace: Workspace, reader: str | None) -> list[Listed]:
     columns = "id, owner, shared, title, sentence, created, build"
     rows = workspace.rows(f"SELECT {columns} FROM findings WHERE {VISIBLE} ORDER BY rowid DESC", reader)
-    return [Listed(**dict(row) | {"shared": bool(row["shared"])}) for row in rows]
+    return [Listed(finding, owner, bool(shared), *rest) for finding, owner, shared, *rest in rows]
 
 
 def lookup(workspace: Workspace, finding: str) -> Kept | None:

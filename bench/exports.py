@@ -1,0 +1,44 @@
+"""Time the full export of a built project's pages, and watch the portal's memory meanwhile.
+
+python bench/exports.py PROJECT WORD
+
+WORD is a common word of the corpus, for a ranked list and a concordance.
+"""
+
+import sys
+import time
+from pathlib import Path
+
+import psutil
+
+sys.path.insert(0, str(Path(__file__).parent.parent))
+
+from tests.running import serving
+
+LISTS = ["search.csv", "search.xlsx", "search.json", "texts.csv"]
+CITATIONS = ["citations/search.ris", "citations/search.bib", "citations/search.csl.json"]
+
+
+def main(project: str, word: str) -> None:
+    runs = [(name, {}) for name in LISTS + CITATIONS]
+    runs += [(name, {"q": word}) for name in ("search.csv", "concordance.csv")]
+    with serving(project) as portal:
+        process = psutil.Process(portal.process.pid)
+        print(f"{'export':28}{'pages':>9}{'MB':>7}{'seconds':>9}{'CPU':>7}{'MB grown':>10}")
+        for name, question in runs:
+            pages, size = portal.total(**question), 0
+            before = peak = process.memory_info().rss
+            started, used = time.perf_counter(), sum(process.cpu_times()[:2])
+            reply = portal.get(f"export/{name}", params=question, stream=True)
+            reply.raise_for_status()
+            for piece in reply.iter_content(None):
+                size, peak = size + len(piece), max(peak, process.memory_info().rss)
+            seconds, used = time.perf_counter() - started, sum(process.cpu_times()[:2]) - used
+            label = " ".join([name, *question.values()])
+            print(
+                f"{label:28}{pages:9,}{size / 1e6:7.1f}{seconds:9.1f}{used:7.1f}{(peak - before) / 1e6:10.0f}"
+            )
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
