@@ -20,7 +20,7 @@ CITATIONS = ["citations/search.ris", "citations/search.bib", "citations/search.c
 
 
 def main(project: str, word: str) -> None:
-    runs = [(name, {}) for name in LISTS + CITATIONS]
+    runs: list[tuple[str, dict[str, str]]] = [(name, {}) for name in LISTS + CITATIONS]
     runs += [(name, {"q": word}) for name in ("search.csv", "concordance.csv")]
     with serving(project) as portal:
         process = psutil.Process(portal.process.pid)

@@ -3,7 +3,7 @@
 import io
 import re
 from html import escape
-from importlib.metadata import distribution
+from importlib import resources
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import orjson
@@ -99,7 +99,7 @@ def files(finding: Finding) -> dict[str, bytes]:
 def zipped(finding: Finding) -> bytes:
     contents = files(finding) | {RECORD: finding.model_dump_json(indent=1).encode()}
     if FIGURE in contents:
-        script = distribution("plotly").locate_file("plotly/package_data/plotly.min.js").read_bytes()
+        script = (resources.files("plotly") / "package_data" / "plotly.min.js").read_bytes()
         contents[FIGURE] += PLOTLY + script + b"</script>\n"
     with ZipFile(buffer := io.BytesIO(), "w") as archive:
         for name, content in contents.items():
