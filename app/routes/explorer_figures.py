@@ -9,7 +9,6 @@ from app.research.explorer.atlas import Atlas, Place
 from app.research.explorer.volume import Stretch, VolumeView
 from app.research.query import Query
 from app.research.timeline import WHEN
-from app.research.topics import TopicCard
 from app.routes import links
 from app.routes.figures import Figure, axis, figure, model_colour, text
 
@@ -30,16 +29,12 @@ def _bars(course: tuple[float | None, ...]) -> str:
     return "".join(f"M{step} 20v-{height}h1V20" for step, height in enumerate(heights) if height)
 
 
-def _name(card: TopicCard, words: int) -> str:
-    return card.label or ", ".join(card.words[:words])
-
-
 def _names_that_fit(places: list[Place]) -> list[str]:
     """Labelled topics first and then the largest, as long as no name covers another."""
     taken: list[tuple[Place, float]] = []
     names = {}
     for place in sorted(places, key=lambda place: not place.card.label):
-        name = _name(place.card, 2 if len(places) <= _FEW_TOPICS else 1)[:30]
+        name = (place.card.label or ", ".join(place.name[: 2 if len(places) <= _FEW_TOPICS else 1]))[:30]
         reach = (len(name) + 2) * _LETTER / 2
         if all(
             abs(place.y - other.y) > _LINE or abs(place.x - other.x) > reach + room for other, room in taken
@@ -109,7 +104,7 @@ def through_volume(build: Build, volume: VolumeView, query: Query) -> Figure:
     ]
     names = [
         {
-            "text": f"{thread.card.id} · {text(_name(thread.card, 5), 44)}",
+            "text": f"{thread.card.id} · {text(thread.card.label or ', '.join(thread.card.words[:5]), 44)}",
             "xref": "paper",
             "x": 0,
             "y": 0.78 - row,

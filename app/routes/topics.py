@@ -46,7 +46,7 @@ templates.globals |= {"explorer_figures": explorer_figures, "max_label": MAX_LAB
 
 class TopicsQuery(Query):
     model: Text = Field("", description="The model. Default: all of them.")
-    words: int = Field(12, ge=1, le=1000, description="How many words of each topic.")
+    words: int = Field(10, ge=1, le=1000, description="How many words of each topic.")
     find: Text = Field("", description="Only topics with one of these words, or with this in their label.")
     order: catalogue.Order = Field("", description="The column to sort by; a minus reverses it.")
     position: int = Field(

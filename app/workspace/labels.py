@@ -94,7 +94,8 @@ class Labels:
         rows = self._workspace.rows(
             "SELECT id, build, topic, words, text, hidden FROM labels ORDER BY build, id"
         )
-        stranded, rivals = [], defaultdict(list)
+        stranded: list[Given] = []
+        rivals: dict[str, list[Given]] = defaultdict(list)
         for number, earlier, topic, words, text, hidden in rows:
             given = Given(
                 number, earlier, topic, words, text, bool(hidden), _successor(build, earlier, topic)

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.linalg import eigh
 
 from app.research.build import Build
+from app.research.explorer.catalogue import distinctive
 from app.research.explorer.weights import KEPT
 from app.research.topics import TopicCard, TopicId, largest
 from topoi.matching import unit_rows
@@ -15,12 +16,14 @@ from topoi.matching import unit_rows
 MAX_TOPICS = 500
 NEIGHBOURS = 3
 _PERPLEXITY = 12
-_STEPS, _EXAGGERATED_STEPS = 300, 60
+_STEPS, _EXAGGERATED_STEPS, _SPACING_STEPS = 300, 60, 40
 
 
 @dataclass(frozen=True)
 class Place:
     card: TopicCard
+    # Its two most distinctive words.
+    name: list[str]
     size: float
     # From 0 to 1.
     x: float
@@ -48,6 +51,7 @@ def atlas(build: Build, name: str) -> Atlas:
     places = [
         Place(
             build.card(ids[i]),
+            [each.word for each in distinctive(build, ids[i], 2)],
             float(sizes[ids[i].number] / sizes.sum()),
             float(points[i, 0]),
             float(points[i, 1]),
@@ -89,8 +93,25 @@ def embed(distances: np.ndarray) -> np.ndarray:
         pull = ((4 if step < _EXAGGERATED_STEPS else 1) * wanted - near / near.sum()) * near
         speed = 0.8 * speed + count / 2 * (pull @ points - pull.sum(1)[:, None] * points)
         points = points + speed
-    points -= points.min(0)
-    return points / np.maximum(points.max(0), 1e-12)
+    return _spaced(points)
+
+
+def _spaced(points: np.ndarray) -> np.ndarray:
+    """Within the unit square, and far enough apart for each to be clicked."""
+    room = min(0.15, 0.6 / np.sqrt(len(points)))
+    # Points that coincide need a direction in which to part.
+    turns = np.arange(len(points), dtype=np.float32)
+    points = _fitted(points) + 1e-3 * np.column_stack([np.cos(turns), np.sin(turns)])
+    for _step in range(_SPACING_STEPS):
+        x, y = points.T
+        push = np.maximum(room / np.maximum(np.hypot(x - x[:, None], y - y[:, None]), 1e-4) - 1, 0) / 3
+        np.fill_diagonal(push, 0)
+        points = points + push.sum(1)[:, None] * points - push @ points
+    return _fitted(points)
+
+
+def _fitted(points: np.ndarray) -> np.ndarray:
+    return (points - points.min(0)) / np.maximum(np.ptp(points, axis=0), 1e-12)
 
 
 def _affinities(distances: np.ndarray) -> np.ndarray:

@@ -11,8 +11,9 @@ from app.research.build import Build, Label
 from app.research.explorer.junk import Flag, flags
 from app.research.explorer.weights import KEPT, pages_of, periods
 from app.research.explorer.word import column_of
-from app.research.topics import TOP_WORDS, TopicId, dense_row
+from app.research.topics import TOP_WORDS, TopicId, dense_row, largest
 from topoi import words
+from topoi.arrays import row_of
 
 SPARKLINE_STEPS = 30
 _SOUGHT_WORDS = 20
@@ -27,6 +28,13 @@ Order = Literal[
 class WeightedWord:
     word: str
     weight: float
+
+
+@dataclass(frozen=True)
+class OwnWord:
+    word: str
+    # The topic's share of the word's occurrences.
+    share: float
 
 
 @dataclass(frozen=True)
@@ -121,6 +129,16 @@ def listed(build: Build, topic: TopicId, label: Label, count: int) -> Listed:
         courses(build, topic.model)[topic.number],
         flags(build, topic),
     )
+
+
+def distinctive(build: Build, topic: TopicId, count: int) -> list[OwnWord]:
+    """By weight times share: the share alone would list words that occur once."""
+    topics = build.models[topic.model]
+    columns, held = row_of(topics.model.topic_words, topic.number)
+    shares = np.minimum(held / topics.word_totals[columns], 1)
+    return [
+        OwnWord(topics.model.bags.words[columns[i]], float(shares[i])) for i in largest(held * shares, count)
+    ]
 
 
 @lru_cache(KEPT)

@@ -98,7 +98,9 @@ def signs(build: Build, model: str) -> list[Signs]:
     ocr, at_ends = np.nan_to_num(build.bundle.column("ocr"), nan=1), _at_ends(build)
     usual_ocr, work_sizes = _mean(ocr, lengths), np.bincount(works, lengths) / lengths.sum()
     pages = [pages_of(build, TopicId(model, topic)) for topic in range(topics.model.topics)]
-    samples = [rows[at_even_steps(held, _PAGES)].tolist() if len(rows) else [] for rows, held in pages]
+    samples: list[list[int]] = [
+        rows[at_even_steps(held, _PAGES)].tolist() if len(rows) else [] for rows, held in pages
+    ]
     densities = _densities(build, sorted({row for sample in samples for row in sample}))
     found = []
     for (rows, held), sample in zip(pages, samples, strict=True):

@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from app.research.build import Build, Label
 from app.research.explorer import spread
-from app.research.explorer.catalogue import Listed, listed
+from app.research.explorer.catalogue import Listed, OwnWord, distinctive, listed
 from app.research.explorer.companions import Companion, companions
 from app.research.explorer.period_words import PeriodWords, period_words
 from app.research.explorer.weights import cell_sums, having, pages_of, time_unit
@@ -14,18 +12,10 @@ from app.research.query import Query
 from app.research.references import Sample, topic_samples
 from app.research.selection import Selection
 from app.research.timeline import Axis, TopicCourse, topic_course
-from app.research.topics import TopicId, largest
-from topoi.arrays import row_of
+from app.research.topics import TopicId
 
 WORDS = 20
 PAGES = 8
-
-
-@dataclass(frozen=True)
-class OwnWord:
-    word: str
-    # The topic's share of the word's occurrences.
-    share: float
 
 
 @dataclass(frozen=True)
@@ -53,7 +43,7 @@ def topic_view(build: Build, topic: TopicId, notices: list[str]) -> TopicView:
         listed(build, topic, build.labels().get(str(topic), Label()), WORDS),
         len(pages_of(build, topic)[0]),
         having(build, topic).link("search"),
-        _distinctive(build, topic),
+        distinctive(build, topic, WORDS),
         _course(build, topic),
         period_words(build, topic),
         spread.over_facets(build, topic, sums),
@@ -61,16 +51,6 @@ def topic_view(build: Build, topic: TopicId, notices: list[str]) -> TopicView:
         spread.over_volumes(build, topic, sums),
         companions(build, topic),
     )
-
-
-def _distinctive(build: Build, topic: TopicId) -> list[OwnWord]:
-    """By weight times share: the share alone would list words that occur once."""
-    topics = build.models[topic.model]
-    columns, held = row_of(topics.model.topic_words, topic.number)
-    shares = np.minimum(held / topics.word_totals[columns], 1)
-    return [
-        OwnWord(topics.model.bags.words[columns[i]], float(shares[i])) for i in largest(held * shares, WORDS)
-    ]
 
 
 def _course(build: Build, topic: TopicId) -> TopicCourse | None:
