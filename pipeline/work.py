@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 import joblib
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+from threadpoolctl import threadpool_limits
 
 from topoi.errors import TopoiError
 
@@ -107,7 +108,8 @@ def kill_workers() -> None:
 
 
 def _start_worker() -> None:
-    # Every core has a worker already.
+    # Every core has a worker already. NumPy is loaded by now; the variables are for what loads later.
+    threadpool_limits(1)
     os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
