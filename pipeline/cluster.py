@@ -1,10 +1,11 @@
 """A Dask cluster in place of the local pool of processes."""
 
 import asyncio
+import logging
 import socket
 import tempfile
 from collections.abc import Iterator
-from concurrent.futures import Executor
+from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
@@ -56,9 +57,11 @@ async def _greet(address: str) -> None:
 def dask_executor(address: str, project: Project) -> Iterator[Executor]:
     try:
         from distributed import Client, KilledWorker
-        from distributed.client import FutureCancelledError
+        from distributed.client import ClosedClientError
     except ImportError:
         raise TopoiError("`--dask` needs Dask; install Topoi with its extra, as topoi[dask].") from None
+    # It logs a traceback for every failure that it also raises.
+    logging.getLogger("distributed.client").disabled = True
     try:
         asyncio.run(asyncio.wait_for(_greet(address), CONNECT_SECONDS))
     except (OSError, ValueError):
@@ -78,7 +81,7 @@ def dask_executor(address: str, project: Project) -> Iterator[Executor]:
         try:
             # Tasks write files and to Solr, so two equal ones are not the same.
             yield client.get_executor(pure=False)
-        except (KilledWorker, FutureCancelledError) as error:
+        except (KilledWorker, CancelledError, ClosedClientError) as error:
             raise TopoiError(
                 "The Dask cluster lost its workers or its scheduler; see their logs, then build again."
             ) from error

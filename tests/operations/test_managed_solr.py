@@ -69,7 +69,13 @@ def test_a_projects_life_with_its_own_solr(folder, solr_env):
     cores = set((moved / ".topoi/solr").glob("topoi-*"))
     with serving(moved, env=OWN_SOLR) as portal:
         assert answers(portal) == before
-    assert set((moved / ".topoi/solr").glob("topoi-*")) == cores
+        assert set((moved / ".topoi/solr").glob("topoi-*")) == cores
+
+        (segments,) = (moved / ".topoi/solr").glob(f"topoi-{second}-*/data/index/segments_*")
+        segments.write_bytes(b"damaged")
+        java_of(moved).kill()
+        eventually(lambda: not segments.exists() and portal.get("healthz").ok)
+        assert answers(portal) == before
 
 
 @pytest.mark.parametrize("kill", [os.kill, os.killpg])
