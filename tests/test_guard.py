@@ -49,6 +49,8 @@ def test_every_reply_has_a_strict_policy(portal):
             assert "default-src 'none'" in sent["Content-Security-Policy"]
             assert "unsafe" not in sent["Content-Security-Policy"]
             assert sent["X-Content-Type-Options"] == "nosniff"
+            assert "Cross-Origin-Opener-Policy" not in sent
+    assert portal.get("", headers={"Sec-Fetch-Site": "none"}).headers["Cross-Origin-Opener-Policy"]
 
 
 @pytest.mark.parametrize("view", ["timeline?concept=Krieg", "compare?concept=Krieg&split=school"])

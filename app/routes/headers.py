@@ -21,7 +21,6 @@ _POLICY = [
     "frame-ancestors 'none'",
 ]
 _HEADERS = {
-    "Cross-Origin-Opener-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Permissions-Policy": "camera=(), geolocation=(), microphone=()",
     # Under `no-referrer`, the portal's own forms would send `Origin: null`.
@@ -54,6 +53,9 @@ class SecurityHeaders(Layer):
                 headers = MutableHeaders(scope=message)
                 for name, value in self._headers.items():
                     headers.setdefault(name, value)
+                # Browsers send the one where they honour the other, and elsewhere report it as an error.
+                if "sec-fetch-site" in request.headers:
+                    headers["Cross-Origin-Opener-Policy"] = "same-origin"
                 headers.setdefault("Cache-Control", _caching(request))
             await send(message)
 

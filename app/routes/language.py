@@ -1,5 +1,7 @@
 """Choosing the interface's language: by `?lang=`, then by the cookie that this sets, then by the browser."""
 
+import re
+
 from babel import negotiate_locale
 from starlette.requests import Request
 from starlette.types import Message, Receive, Send
@@ -12,7 +14,9 @@ _A_YEAR = 365 * 24 * 3600
 
 class ChooseLanguage(Layer):
     async def handle(self, request: Request, receive: Receive, send: Send) -> None:
-        asked = request.query_params.get("lang", "")
+        # Not parsed, since the address has yet to pass the limit on its size.
+        named = re.findall(rb"&lang=([a-zA-Z-]+)", b"&" + request.scope["query_string"])
+        asked = named[-1].decode() if named else ""
         accepted = [
             part.split(";")[0].strip() for part in request.headers.get("accept-language", "").split(",")
         ]
