@@ -111,7 +111,8 @@ class Solr:
                 data=body,
                 headers={"Content-Type": kind} if body else {},
                 auth=self._credentials(),
-                timeout=(5, WRITE_SECONDS if changes else QUERY_SECONDS),
+                # The time to connect also bounds sending, and a busy Solr can be slow to take a large body.
+                timeout=WRITE_SECONDS if changes else (5, QUERY_SECONDS),
             )
         except requests.exceptions.SSLError as error:
             raise TopoiError(
