@@ -103,7 +103,7 @@ class Labels:
             (rivals[given.now.topic] if given.now else stranded).append(given)
         labels, carried = {}, {}
         for topic in sorted(rivals, key=build.topic):
-            best, merged = _choose(rivals[topic])
+            best, merged = choose(rivals[topic])
             stranded += merged
             if best.says_something:
                 labels[topic] = Label(best.text, best.hidden)
@@ -112,7 +112,7 @@ class Labels:
         return Placed(labels, carried, [given for given in stranded if given.says_something])
 
 
-def _choose(rivals: list[Given]) -> tuple[Given, list[Given]]:
+def choose(rivals: list[Given]) -> tuple[Given, list[Given]]:
     """A topic's label, and those that lost to it because several topics of one build became one."""
     by_build = defaultdict(list)
     for given in sorted(rivals, key=lambda each: (each.says_something, each.now and each.now.similarity)):

@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from app.research.carry import Successor
+from app.workspace.labels import Given, choose
 from tests.explorer.pamphlets import topic_of, write_project
 from tests.running import serving, topoi
 from tests.schoolbooks import HOSTILE
@@ -67,6 +69,11 @@ def test_labels_outlast_retraining_and_rollback_and_reach_other_processes(tmp_pa
         refused = portal.get(f"topics/{old['volume']}", params={"build": first})
         assert refused.status_code == 404 and "no close match" in refused.text
 
+        give(portal, old["volume"], first, text="Dragons")
+        portal.post("labels/discard", data={"number": portal.api("labels")["stranded"][0]["id"]})
+        assert not portal.api("labels")["stranded"]
+        give(portal, old["volume"], first, text="Volume")
+
         # From a form that was opened before the rebuild.
         give(portal, old["court"], first, text="Court")
         assert topic_of(portal, "court")["label"] == "Court"
@@ -81,3 +88,12 @@ def test_labels_outlast_retraining_and_rollback_and_reach_other_processes(tmp_pa
         assert {topic: label["text"] for topic, label in restored["labels"].items()} == {
             topic: theme.title() for theme, topic in old.items()
         }
+
+
+def test_when_two_topics_become_one_the_closer_label_wins_and_the_other_is_listed():
+    def given(number, build, similarity):
+        return Given(number, build, f"m:{number}", "", "text", False, Successor("m:0", similarity))
+
+    closer, farther, later = given(1, "a", 0.9), given(2, "a", 0.8), given(3, "b", 0.75)
+    assert choose([closer, farther]) == (closer, [farther])
+    assert choose([closer, later]) == (later, [])

@@ -8,8 +8,9 @@ from app.research.explorer.catalogue import Listed, OwnWord, distinctive, listed
 from app.research.explorer.companions import Companion, companions
 from app.research.explorer.period_words import PeriodWords, period_words
 from app.research.explorer.weights import cell_sums, having, pages_of, time_unit
+from app.research.passages import Marker
 from app.research.query import Query
-from app.research.references import Sample, topic_samples
+from app.research.references import Sample, distinct, samples
 from app.research.selection import Selection
 from app.research.timeline import Axis, TopicCourse, topic_course
 from app.research.topics import TopicId
@@ -47,10 +48,18 @@ def topic_view(build: Build, topic: TopicId, notices: list[str]) -> TopicView:
         _course(build, topic),
         period_words(build, topic),
         spread.over_facets(build, topic, sums),
-        topic_samples(build, [topic], PAGES)[0],
+        _top_pages(build, topic),
         spread.over_volumes(build, topic, sums),
         companions(build, topic),
     )
+
+
+def _top_pages(build: Build, topic: TopicId) -> list[Sample]:
+    """Other works are preferred only among the very best pages, so that a one-volume topic looks like one."""
+    marker = Marker()
+    marker.add_topic(build, topic)
+    best = build.models[topic.model].top_pages(topic.number, 3 * PAGES)
+    return samples(build, [(distinct(build, best)[:PAGES], marker)])[0]
 
 
 def _course(build: Build, topic: TopicId) -> TopicCourse | None:
