@@ -1,6 +1,7 @@
 """Where Topoi finds its own files."""
 
 import os
+from importlib.util import find_spec
 from pathlib import Path
 
 import platformdirs
@@ -17,3 +18,14 @@ def downloads() -> Path:
     folder = Path(os.environ.get("TOPOI_CACHE_DIR") or platformdirs.user_cache_dir("topoi"))
     folder.mkdir(parents=True, exist_ok=True)
     return folder
+
+
+def package_file(package: str, *parts: str) -> Path:
+    """A file that an installed package ships, found without importing the package."""
+    spec = find_spec(package)
+    assert spec and spec.origin
+    return Path(spec.origin).parent.joinpath(*parts)
+
+
+def plotly_script() -> Path:
+    return package_file("plotly", "package_data", "plotly.min.js")

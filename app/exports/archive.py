@@ -3,7 +3,6 @@
 import io
 import re
 from html import escape
-from importlib import resources
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import orjson
@@ -16,6 +15,7 @@ from app.i18n import _
 from app.research.table import Table
 from app.workspace.findings import Finding, Outcome
 from topoi.errors import TopoiError
+from topoi.paths import plotly_script
 
 RECORD, FIGURE = "finding.json", "figure.html"
 # In the figure's page, what follows this is Plotly's own script.
@@ -99,7 +99,7 @@ def files(finding: Finding) -> dict[str, bytes]:
 def zipped(finding: Finding) -> bytes:
     contents = files(finding) | {RECORD: finding.model_dump_json(indent=1).encode()}
     if FIGURE in contents:
-        script = (resources.files("plotly") / "package_data" / "plotly.min.js").read_bytes()
+        script = plotly_script().read_bytes()
         contents[FIGURE] += PLOTLY + script + b"</script>\n"
     with ZipFile(buffer := io.BytesIO(), "w") as archive:
         for name, content in contents.items():

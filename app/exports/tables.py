@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Literal, TypeVar
@@ -11,13 +10,11 @@ import orjson
 
 from app.exports.xlsx import workbook
 from app.research.table import Table
+from topoi.spreadsheets import BYTE_ORDER_MARK, disarmed
 
 TableFormat = Literal["csv", "xlsx", "json"]
 Item = TypeVar("Item")
 BATCH = 1000
-_FORMULA = ("=", "+", "-", "@", "\t", "\r", "'")
-# Where the list separator is a semicolon, as in Germany, Excel begins a cell at these places too.
-_INNER_FORMULA = re.compile(r'[;\r\n](?="*[=+\-@])')
 
 
 def batches(items: Iterable[Item]) -> Iterator[list[Item]]:
@@ -26,22 +23,16 @@ def batches(items: Iterable[Item]) -> Iterator[list[Item]]:
         yield batch
 
 
-def disarmed(value: Item) -> Item | str:
-    """An apostrophe keeps a spreadsheet from running text as a formula."""
-    if not isinstance(value, str):
-        return value
-    return "'" * value.startswith(_FORMULA) + _INNER_FORMULA.sub(lambda match: f"{match[0]}'", value)
-
-
 def _csv_lines(rows: Iterable[Iterable[object]]) -> bytes:
     text = io.StringIO()
-    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(disarmed, row) for row in rows)
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(
+        [disarmed(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+    )
     return text.getvalue().encode()
 
 
 def as_csv(table: Table) -> Iterator[bytes]:
-    # The byte-order mark tells Excel that this is UTF-8.
-    yield "\ufeff".encode() + _csv_lines([table.columns])
+    yield BYTE_ORDER_MARK + _csv_lines([table.columns])
     yield from map(_csv_lines, batches(table.rows))
 
 

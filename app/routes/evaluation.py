@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Request, Response, UploadFile
-from fastapi.responses import PlainTextResponse, RedirectResponse
+from fastapi.responses import PlainTextResponse
 
 from app.i18n import _
 from app.research.evaluation import assessment, methods, trec
@@ -12,6 +12,7 @@ from app.research.page import find_row
 from app.research.selection import Selection
 from app.routes.access import Reader, Writer
 from app.routes.context import OpenWorkspace, Selected
+from app.routes.forms import redirect
 from app.routes.rendering import api, page
 from app.workspace.judgements import judge, judged_questions, judgements
 from topoi.errors import TopoiError
@@ -43,7 +44,7 @@ def store_judgement(
 ) -> Response:
     find_row(selection.build, page_id)
     judge(workspace, writer, _key(selection), {page_id: _VERDICTS[verdict]})
-    return _back(request, selection)
+    return redirect(request, selection.query.link("evaluate"))
 
 
 @router.post("/evaluate/qrels", include_in_schema=False)
@@ -63,7 +64,7 @@ def import_qrels(
     if unknown := own.keys() - assessment.rows_of(selection.build, list(own)).keys():
         raise TopoiError(_("There is no page “%(page)s” in this corpus.", page=min(unknown)))
     judge(workspace, writer, key, dict(own))
-    return _back(request, selection)
+    return redirect(request, selection.query.link("evaluate"))
 
 
 @router.get("/evaluate/qrels", include_in_schema=False)
@@ -86,7 +87,3 @@ def _key(selection: Selection) -> str:
 
 def _download(name: str, text: str) -> Response:
     return PlainTextResponse(text, headers={"Content-Disposition": f'attachment; filename="{name}"'})
-
-
-def _back(request: Request, selection: Selection) -> Response:
-    return RedirectResponse(f"{request.scope.get('root_path', '')}/{selection.query.link('evaluate')}", 303)

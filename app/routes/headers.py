@@ -9,6 +9,7 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Send
 
 from app.routes.middleware import Layer, inner_path
+from topoi.paths import plotly_script
 
 _POLICY = [
     "default-src 'none'",
@@ -32,9 +33,6 @@ _HEADERS = {
 
 def _plotly_styles() -> list[str]:
     """Hashes of the style elements that the installed Plotly inserts: an empty one, and one for maps."""
-    # Imported late, since the portal imports this module.
-    from app.routes.portal import plotly_script
-
     written = re.findall(
         rb'createElement\("style"\);[^`]{0,200}textContent=`([^`]*)`', plotly_script().read_bytes()
     )

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 from importlib.metadata import version
-from importlib.util import find_spec
-from pathlib import Path
 
 from fastapi import FastAPI
 from fastapi.responses import FileResponse
@@ -15,25 +13,17 @@ from app.routes.errors import handle_errors
 from app.routes.language import ChooseLanguage
 from app.workspace.database import Workspace
 from app.workspace.labels import Labels
-from topoi.paths import asset
+from topoi.paths import asset, plotly_script
 from topoi.project import Project
 from topoi.solr.client import Solr
 
 ROUTERS = [module.router for module in (access, corpus, search, charts, topics, evaluation, keeping)]
 
 
-def plotly_script() -> Path:
-    """Found without importing Plotly, which serving does not need."""
-    spec = find_spec("plotly")
-    assert spec and spec.origin
-    return Path(spec.origin).parent / "package_data" / "plotly.min.js"
-
-
 def create_portal(project: Project, solr: Callable[[], Solr], root_path: str = "") -> FastAPI:
     # FastAPI's own documentation pages load from a CDN; ours is at /docs.
-    portal = FastAPI(
-        title="Topoi", version=version("topoi"), docs_url=None, redoc_url=None, root_path=root_path
-    )
+    portal = FastAPI(title="Topoi", version=version("topoi"), docs_url=None, redoc_url=None)
+    portal.root_path = root_path
     portal.state.project = project
     portal.state.workspace = Workspace(project.workspace)
     portal.state.labels = Labels(portal.state.workspace)

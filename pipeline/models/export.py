@@ -7,13 +7,13 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from pyarrow import csv, parquet
 
 from pipeline.models import mallet
 from topoi.errors import TopoiError
 from topoi.files import replacing
 from topoi.model import Model
+from topoi.spreadsheets import BYTE_ORDER_MARK, disarmed
 
 _MALLET: dict[str, Callable[[Model, list[str]], Iterator[str]]] = {
     "mallet-state": mallet.state_lines,
@@ -38,9 +38,8 @@ def export_model(name: str, model: Model, page_ids: list[str], file_format: str,
         zipped = file_format == "mallet-state" or target.suffix == ".gz"
         with (partial(gzip.open, compresslevel=1) if zipped else open)(draft, "wb") as file:
             if file_format == "csv":
-                # For spreadsheets: the byte-order mark says UTF-8, and an apostrophe disarms a formula.
-                file.write("\ufeff".encode())
-                ids = pc.replace_substring_regex(pa.array(page_ids), r"^([=+\-@\t\r'])", r"'\1")
+                file.write(BYTE_ORDER_MARK)
+                ids = pa.array(map(disarmed, page_ids), pa.string())
                 csv.write_csv(_mixtures(name, model, ids), file)
             else:
                 file.writelines(text.encode() for text in _MALLET[file_format](model, page_ids))
