@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 from typing import Any
 
-from app import i18n
+from app import figures, i18n
 from app.exports.methods import methods
 from app.i18n import _, number
 from app.research import ranking
@@ -20,7 +20,6 @@ from app.research.search import Results, search
 from app.research.selection import Selection
 from app.research.table import Table
 from app.research.timeline import Timeline, timeline
-from app.routes import figures
 from app.workspace.findings import Evidence, Finding, Outcome, View
 from app.workspace.owned import new_id
 from topoi.errors import Unavailable

@@ -66,8 +66,8 @@ def carry_topic(build: Build, earlier: str, topic: str) -> tuple[str, str | None
     if not found:
         raise NotFound(
             _(
-                "The models have been retrained since this link was made, and its topic %(topic)s "
-                "(%(words)s) has no close match now; choose a topic anew.",
+                "The models have been retrained, and topic %(topic)s (%(words)s) "
+                "has no close match now; choose a topic anew.",
                 topic=topic,
                 words=words,
             )

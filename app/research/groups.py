@@ -17,6 +17,7 @@ from topoi.errors import TopoiError
 from topoi.filters import Filter, alternatives
 
 MAX_SPLIT = 30
+MAX_CHOICES = 200
 
 
 @dataclass(frozen=True)
@@ -126,7 +127,7 @@ def _phrase(selection: Selection, condition: Filter) -> str:
             "decade": _("the %(decade)ss", decade=value),
             "volume": selection.build.cells.title(value),
             "ocr": _("OCR quality %(span)s", span=span),
-            "q": _("with “%(keywords)s”", keywords=value),
+            "q": _("pages with %(keywords)s", keywords=value),
             "strongest": _("strongest topic %(topic)s", topic=value),
             "copies": _("copies of page %(page)s", page=value),
         }.get(field, value)
@@ -135,11 +136,12 @@ def _phrase(selection: Selection, condition: Filter) -> str:
 
 @lru_cache(3)
 def choices(build: Build) -> dict[str, list[str]]:
-    """The facets, each with its commonest values, for forms that define a group."""
-    found = {
-        name.lower(): Counter(v for own in build.cells.values(name.lower()) for v in own)
-        for name in build.settings.facets
-    }
+    """The facets with their commonest values, for forms that define a group; without facets, the volumes."""
+    names = [name.lower() for name in build.settings.facets] or ["volume"] * (
+        1 < len(build.cells.volume_ids) <= MAX_CHOICES
+    )
+    found = {name: Counter(value for own in build.cells.values(name) for value in own) for name in names}
     return {
-        name: sorted(value for value, _cells in counts.most_common(200)) for name, counts in found.items()
+        name: sorted(value for value, _cells in counts.most_common(MAX_CHOICES))
+        for name, counts in found.items()
     }

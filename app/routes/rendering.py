@@ -11,14 +11,14 @@ from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel
 
-from app import i18n
+from app import figures, i18n
 from app.research.challenge import POOR_OCR
 from app.research.concepts import Wording
 from app.research.estimates import MIN_MATCHING_WORKS
 from app.research.groups import describe
 from app.research.query import Query
 from app.research.references import page_path
-from app.routes import figures, links
+from app.routes import links
 from topoi.paths import asset
 
 Function = TypeVar("Function", bound=Callable[..., Any])
