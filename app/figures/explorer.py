@@ -3,6 +3,7 @@
 from functools import lru_cache
 from math import sqrt
 
+from app import links
 from app.figures.layout import Figure, axis, figure, model_colour, text
 from app.i18n import _, percent
 from app.research.build import Build
@@ -10,7 +11,6 @@ from app.research.explorer.atlas import Atlas, Place
 from app.research.explorer.volume import Stretch, VolumeView
 from app.research.query import Query
 from app.research.timeline import WHEN
-from app.routes import links
 
 # The room that a letter and a line of a name take on the map, as shares of its width and height.
 _LETTER, _LINE = 0.0075, 0.03

@@ -8,10 +8,10 @@ from fastapi.responses import RedirectResponse
 from starlette.exceptions import HTTPException
 from starlette.types import Message, Receive, Send
 
+from app import links
 from app.i18n import _
-from app.routes import links
 from app.routes.middleware import Layer, inner_path
-from app.routes.rendering import json, page
+from app.routes.rendering import address_of, json, page
 from topoi.errors import NotFound, TopoiError, Unavailable
 
 
@@ -66,7 +66,7 @@ def _http(request: Request, error: Exception) -> Response:
                 "This needs an account; send “Authorization: Bearer” with a token from `topoi user token`."
             )
         elif request.method == "GET":
-            form = links.with_params(f"{request.app.root_path}/sign-in", next=links.here(request))
+            form = links.with_params(f"{request.app.root_path}/sign-in", next=address_of(request))
             return RedirectResponse(form, 303)
         else:
             message = _("Nothing was saved, because you are not signed in.")

@@ -7,10 +7,10 @@ import fastapi
 from fastapi import APIRouter, Form, Request, Response
 from pydantic import Field
 
+from app import links
 from app.i18n import _
 from app.research.explorer import intruders, pairs, volume, word
 from app.research.query import Query, Text
-from app.routes import links
 from app.routes.access import Reader, Writer
 from app.routes.context import CurrentBuild, OpenWorkspace, Selected, select
 from app.routes.forms import redirect

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from datetime import datetime
 from typing import Annotated, Any, TypeVar, get_type_hints
+from urllib.parse import quote, urlencode
 
 import jinja2
 import orjson
@@ -11,17 +12,24 @@ from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel
 
-from app import figures, i18n
+from app import figures, i18n, links
 from app.research.challenge import POOR_OCR
 from app.research.concepts import Wording
 from app.research.estimates import MIN_MATCHING_WORKS
 from app.research.groups import describe
 from app.research.query import Query
 from app.research.references import page_path
-from app.routes import links
 from topoi.paths import asset
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def address_of(request: Request) -> str:
+    """Relative to the portal's root, without the choice of language."""
+    path = request.scope["path"].removeprefix(request.scope.get("root_path", "")).lstrip("/")
+    params = [(name, value) for name, value in request.query_params.multi_items() if name != "lang"]
+    return f"./{quote(path)}?{urlencode(params, safe=':,')}".removesuffix("?")
+
 
 templates = jinja2.Environment(
     loader=jinja2.FileSystemLoader(asset("templates")),
@@ -42,6 +50,7 @@ templates.filters |= {
 templates.globals |= {
     "figures": figures,
     "links": links,
+    "address_of": address_of,
     "page_path": page_path,
     "describe": describe,
     "wording": Wording.parse,

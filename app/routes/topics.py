@@ -10,6 +10,7 @@ import fastapi
 from fastapi import APIRouter, FastAPI, Form, Request, Response
 from pydantic import Field
 
+from app import links
 from app.figures import explorer as explorer_figures
 from app.research.build import Label
 from app.research.carry import carry_topic
@@ -17,7 +18,7 @@ from app.research.explorer import atlas, catalogue, topic, warming
 from app.research.explorer.picking import Picker
 from app.research.query import MAX_CONCEPTS, Query, Text
 from app.research.topics import TopicId
-from app.routes import explorer, links
+from app.routes import explorer
 from app.routes.access import Writer
 from app.routes.context import Asked, CurrentBuild, Selected, select
 from app.routes.explorer import OneModel

@@ -2,10 +2,9 @@
 
 import runpy
 from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
 
 from topoi import words
+from topoi.paths import package_file
 
 _OLDER = {
     "de": """
@@ -28,9 +27,7 @@ _OLDER = {
 @cache
 def default_stop_words(language: str) -> frozenset[str]:
     """As keys. Contractions count with their parts, which is how pages are split."""
-    spacy = find_spec("spacy")
-    assert spacy and spacy.origin
     # The file is plain data, and importing spaCy to reach it would take a second.
-    path = Path(spacy.origin).parent / "lang" / {"no": "nb"}.get(language, language) / "stop_words.py"
+    path = package_file("spacy", "lang", {"no": "nb"}.get(language, language), "stop_words.py")
     listed = runpy.run_path(str(path))["STOP_WORDS"] if path.exists() else ()
     return frozenset(words.keys(" ".join([*listed, _OLDER.get(language, "")])))

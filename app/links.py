@@ -3,7 +3,6 @@
 from urllib.parse import quote, urlencode
 
 from markupsafe import Markup
-from starlette.requests import Request
 
 from app.i18n import _
 from app.research.build import Build
@@ -27,12 +26,6 @@ def reworded(build: Build, query: Query, position: int, wording: object, view: s
 
 def with_params(address: str, **params: object) -> str:
     return f"{address}{'&' if '?' in address else '?'}{urlencode(params, safe=':,')}"
-
-
-def here(request: Request) -> str:
-    path = request.scope["path"].removeprefix(request.scope.get("root_path", "")).lstrip("/")
-    params = [(name, value) for name, value in request.query_params.multi_items() if name != "lang"]
-    return f"./{quote(path)}?{urlencode(params, safe=':,')}".removesuffix("?")
 
 
 def when(address: str, time: str) -> Markup:
