@@ -77,7 +77,7 @@ class Prepared:
         return passing
 
     def training(self, settings: ModelSettings) -> np.ndarray:
-        """The pages to train on: one page of each group of reprints, or those would get topics of their own."""
+        """One page of each group of reprints is trained on, or they would get topics of their own."""
         chosen = np.flatnonzero(self.chosen(settings))
         # By position, not by date, so that a corrected date changes no model.
         _, first = np.unique(self.originals[chosen], return_index=True)

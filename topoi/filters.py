@@ -39,7 +39,7 @@ class Filter:
 
 
 def alternatives(filters: Iterable[Filter]) -> list[list[Filter]]:
-    """A page must pass one filter of each list: values of one field are alternatives, exclusions all apply."""
+    """A page must pass one filter of each list: a field's values are alternatives, exclusions all apply."""
     groups: dict[object, list[Filter]] = {}
     for each in filters:
         groups.setdefault(each if each.excludes else (each.field, each.layer), []).append(each)

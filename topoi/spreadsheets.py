@@ -9,6 +9,8 @@ _FORMULA = ("=", "+", "-", "@", "\t", "\r", "'")
 _INNER_FORMULA = re.compile(r'[;\r\n](?="*[=+\-@])')
 
 
-def disarmed(text: str) -> str:
+def disarmed(cell: object) -> object:
     """An apostrophe keeps a spreadsheet from running text as a formula."""
-    return "'" * text.startswith(_FORMULA) + _INNER_FORMULA.sub(lambda match: f"{match[0]}'", text)
+    if not isinstance(cell, str):
+        return cell
+    return "'" * cell.startswith(_FORMULA) + _INNER_FORMULA.sub(lambda match: f"{match[0]}'", cell)

@@ -25,9 +25,7 @@ def batches(items: Iterable[Item]) -> Iterator[list[Item]]:
 
 def _csv_lines(rows: Iterable[Iterable[object]]) -> bytes:
     text = io.StringIO()
-    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(
-        [disarmed(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
-    )
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(disarmed, row) for row in rows)
     return text.getvalue().encode()
 
 

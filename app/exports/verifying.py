@@ -17,7 +17,6 @@ from pydantic import ValidationError
 from app import i18n
 from app.exports import archive
 from app.exports.freezing import outcome
-from app.exports.tables import disarmed
 from app.research.build import Builds, Label
 from app.research.selection import Selection
 from app.research.table import Table
@@ -28,6 +27,7 @@ from topoi.bundle import Bundle
 from topoi.errors import NotFound, TopoiError
 from topoi.project import Project
 from topoi.solr.client import Solr
+from topoi.spreadsheets import disarmed
 
 # Solr adds single-precision numbers, in an order that depends on how the index was written.
 TOLERANCE = 1e-6

@@ -1,7 +1,5 @@
 """The words of a list: the admin's, or else the language's sentiment lexicon. Polarity is ignored."""
 
-from importlib.metadata import distribution
-from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -13,21 +11,18 @@ from topoi import words
 from topoi.bags import Bags
 from topoi.errors import TopoiError
 from topoi.model_settings import VocabularySettings
-
-
-def _data(package: str, name: str) -> Path:
-    return Path(str(distribution(package).locate_file(name)))
+from topoi.paths import package_file
 
 
 def _vader() -> list[Entry]:
-    lines = _data("vaderSentiment", "vaderSentiment/vader_lexicon.txt").read_text("utf-8").splitlines()
+    lines = package_file("vaderSentiment", "vader_lexicon.txt").read_text("utf-8").splitlines()
     rows = (line.split("\t") for line in lines)
     # Its raters scored from -4 to 4; near 0 are words such as "number" and "treasury".
     return [Entry(row[0]) for row in rows if row[0].isalpha() and abs(float(row[1])) >= 1]
 
 
 def _klenner() -> list[Entry]:
-    listed = ElementTree.parse(_data("textblob-de", "textblob_de/data/de-sentiment.xml")).iter("word")
+    listed = ElementTree.parse(package_file("textblob_de", "data", "de-sentiment.xml")).iter("word")
     polar = (word.attrib for word in listed if float(word.attrib["polarity"]))
     return [Entry(word["form"], noun=word["form"][0].isupper()) for word in polar if word["form"].isalpha()]
 

@@ -30,7 +30,7 @@ def _worth(among_relevant: np.ndarray, among_others: np.ndarray, anywhere: np.nd
 
 
 def _topics(selection: Selection, relevant: list[int], others: list[int]) -> list[TopicCard]:
-    build, worth = selection.build, {}
+    build, worth = selection.build, dict[TopicId, float]()
     named = {topic for concept in selection.concepts for topic in concept.topics}
     for name, topics in build.models.items():
         model = topics.model
