@@ -82,7 +82,8 @@ def _slot(pattern: str, vocabulary: Vocabulary, inflected: bool, most: int) -> l
     if len(rows) > most:
         raise TopoiError(
             _(
-                "“%(pattern)s” fits %(count)s different words, and the limit here is %(most)s; give more letters.",
+                "“%(pattern)s” fits %(count)s different words, and the limit here is %(most)s; "
+                "give more letters.",
                 pattern=pattern,
                 count=number(len(rows)),
                 most=number(most),

@@ -98,7 +98,7 @@ def _names(build: Build, row: int) -> dict[str, list[str]]:
 
 
 def _similar(build: Build, row: int, page: str) -> str | None:
-    """A search for the page's most telling words and strongest topics, which she can then edit like any other."""
+    """A search for the page's most telling words and topics, which she can then edit like any other."""
     telling: dict[str, float] = {}
     strong: dict[str, float] = {}
     for name, topics in build.models.items():

@@ -52,7 +52,7 @@ def references(build: Build, rows: list[int]) -> list[Reference]:
 
 
 def samples(build: Build, wanted: list[tuple[list[int], Marker]], length: int = 30) -> list[list[Sample]]:
-    """For each list of rows, those pages with the passages that its marker finds. One request serves them all."""
+    """For each list of rows, those pages with the passages that its marker finds, in one request."""
     rows = [row for own, _marker in wanted for row in own]
     pages = dict(zip(rows, zip(references(build, rows), fetch(build, rows), strict=True), strict=True))
     return [

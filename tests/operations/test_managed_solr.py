@@ -74,7 +74,7 @@ def test_a_projects_life_with_its_own_solr(folder, solr_env):
         (segments,) = (moved / ".topoi/solr").glob(f"topoi-{second}-*/data/index/segments_*")
         segments.write_bytes(b"damaged")
         java_of(moved).kill()
-        eventually(lambda: not segments.exists() and portal.get("healthz").ok)
+        eventually(lambda: portal.get("healthz").ok and not segments.exists())
         assert answers(portal) == before
 
 

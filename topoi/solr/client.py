@@ -66,7 +66,8 @@ class Solr:
         try:
             reply = self._client(index).search(**params).raw_response
         except (pysolr.SolrError, requests.RequestException, orjson.JSONDecodeError) as error:
-            log.warning("Solr did not answer: %s", " ".join(str(error).split())[:500])
+            # Less the query string, which holds the reader's question.
+            log.warning("Solr did not answer: %s", " ".join(re.sub(r"\?\S+", "", str(error)).split())[:500])
             raise Unavailable(_outage(str(error))) from error
         if reply["responseHeader"].get("partialResults"):
             raise Unavailable(_PART_DOWN)

@@ -10,6 +10,7 @@ import hashlib
 import json
 import os
 import secrets
+import shutil
 import signal
 import socket
 import subprocess
@@ -81,6 +82,8 @@ def _configure(home: Path, password: str) -> None:
     (home / "security.json").write_text(security_json(password))
     (home / "solr.xml").write_text('<solr><metrics enabled="false"/></solr>')
     (home / "log4j2.properties").write_text(_LOGGING)
+    # Java is always killed, so it never clears up.
+    shutil.rmtree(home / "tmp", ignore_errors=True)
     (home / "tmp").mkdir(exist_ok=True)
 
 
