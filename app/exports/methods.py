@@ -183,7 +183,7 @@ def _statistics(selection: Selection, view: str, window: int | None) -> Iterator
         yield _(
             "To hold “%(field)s” constant, the groups were reweighted to the same mix of its values, "
             "with Mantel and Haenszel’s weights.",
-            field=query.hold,
+            field=_("decade") if query.hold == "decade" else query.hold,
         )
     if view == "challenge":
         yield _(

@@ -203,6 +203,7 @@ def sentence(contrast: Contrast, a: str, b: str, measure: str) -> str:
 
 
 def _adjusted_sentence(adjusted: Contrast, names: tuple[str, str], measure: str, hold: str) -> str:
+    hold = _("decade") if hold == "decade" else hold
     if adjusted.difference.value is None:
         return _("The groups share no value of “%(field)s”, so it cannot be held constant.", field=hold)
     return _(

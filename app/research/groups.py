@@ -109,7 +109,7 @@ def _split(selection: Selection, field: str) -> list[Group]:
 def describe(selection: Selection, conditions: list[str]) -> str:
     """Conditions in words: "Lesebuch or Geschichte, 1871–1918"."""
     listed = alternatives(map(Filter.parse, conditions))
-    return ", ".join(f" {_('or')} ".join(_phrase(selection, each) for each in group) for group in listed)
+    return ", ".join(_(" or ").join(_phrase(selection, each) for each in group) for group in listed)
 
 
 def _phrase(selection: Selection, condition: Filter) -> str:
