@@ -9,8 +9,9 @@ async function drawing() {
   await drawn;
   const plot = document.querySelector(".chart .plot");
   if (!plot?.layout) return "";
-  const size = { width: 1000, height: plot.layout.height };
-  const svg = await Plotly.toImage(plot, { format: "svg", imageDataOnly: true, ...size });
+  const figure = described(plot.closest(".chart"));
+  const size = { width: 1000, height: figure.layout.height };
+  const svg = await Plotly.toImage(figure, { format: "svg", imageDataOnly: true, ...size });
   return new URLSearchParams({ svg }).toString().length <= LONGEST_DRAWING ? svg : "";
 }
 
