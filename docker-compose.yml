@@ -26,6 +26,8 @@ x-topoi: &topoi
     # Apart from the demo's, so that the public demo never serves your builds.
     TOPOI_STATE_DIR: /state/${TOPOI_PROJECT:+own-}project
     TOPOI_CACHE_DIR: /cache
+    # Only a proxy on this machine reaches the published port, so its word on a reader's address is taken.
+    FORWARDED_ALLOW_IPS: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
   volumes:
     - ${TOPOI_PROJECT:-demo}:/project:ro
     - state:/state

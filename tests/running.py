@@ -26,6 +26,8 @@ class Portal(requests.Session):
     def __init__(self, url, process):
         super().__init__()
         self.url, self.process, self.trust_env = url, process, False
+        # The server closes an idle connection after five seconds, perhaps just as it is used again.
+        self.headers["Connection"] = "close"
 
     def request(self, method, url, **options):
         return super().request(method, urljoin(self.url, url), timeout=120, **options)

@@ -40,6 +40,21 @@ def test_the_cut_keeps_the_pages_with_that_much_evidence_whatever_the_filters(po
     assert filtered and all(hit["reasons"][0]["evidence"] == evidence[hit["id"]] for hit in filtered)
 
 
+@pytest.mark.parametrize("concept", ["Krieg", "Aslen", "Rom,topics:none", "Tee,nouns:1"])
+def test_no_page_that_reaches_the_cut_is_passed_over(portal, concept):
+    replies = (portal.api("search", concept=concept, cut=0, rows=1000, start=start) for start in (0, 1000))
+    scores = {hit["id"]: hit["score"] for reply in replies for hit in reply["hits"]}
+    for cut in (0.0211, 0.0733, 0.1277, 0.1811, 0.2633, 0.4177):
+        assert set(portal.ids(concept=concept, cut=cut)) == {
+            page for page, score in scores.items() if score >= cut
+        }
+    reply, seeded = (
+        portal.api("search", concept=concept, cut=0.4177),
+        portal.ids(concept=concept, rank="keywords"),
+    )
+    assert reply["in_passing"] == sum(scores[page] < 0.4177 for page in seeded)
+
+
 def test_misreadings_are_on_by_default_and_can_be_switched_off(portal, rows):
     (concept,) = portal.api("concepts", concept="Porzellan")["concepts"]
     count = sum(row["text"].count("Porzcllan") for row in rows)

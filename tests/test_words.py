@@ -1,10 +1,13 @@
 import random
 import unicodedata
 
+import numpy as np
 import pyarrow as pa
 import pytest
+from rapidfuzz.distance import Levenshtein
 
 from app.research.forms import slip
+from app.research.neighbours import Neighbours
 from pipeline.annotate import tokenise
 from topoi import words
 
@@ -89,3 +92,16 @@ def test_pages_are_indexed_under_the_keys_that_queries_and_snippets_use(seed):
 def test_a_look_alike_is_a_smaller_slip_than_another_letter():
     assert [slip("asia", each) for each in ("asia", "asla", "asma", "afla")] == [0, 0.5, 1, 1]
     assert slip("moderne", "modeme") == 0.5
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_quick_search_for_near_keys_misses_none(seed):
+    rng = random.Random(seed)
+    keys = sorted({"".join(rng.choices("abnäßя字", k=rng.randint(1, 6))) for _ in range(800)})
+    neighbours = Neighbours(pa.array(keys), np.arange(len(keys)))
+    for key in rng.sample(keys, 10):
+        near = {row: other for row, other in enumerate(keys) if abs(len(other) - len(key)) <= 1}
+        for edits in (1, 2):
+            assert neighbours.of(key, edits) == {
+                r: k for r, k in near.items() if Levenshtein.distance(key, k) <= edits
+            }

@@ -24,6 +24,7 @@ SAMPLE = 1500
 # Added to a word's number of pages, so that two chance meetings do not make it related.
 _DOUBT = 8
 _CANDIDATES = 400
+_FEWEST_MEETINGS = 3
 _FORMS = 3
 
 
@@ -129,19 +130,22 @@ def related_words(build: Build, sample: SeedPages) -> list[Related]:
     """Words that are common on the seeds' pages and seldom anywhere else."""
     vocabulary, strengths = build.vocabulary, sample.strengths
     present = build.bundle.page_stems[sample.rows]
-    stems, positions, met = np.unique(present.indices, return_inverse=True, return_counts=True)
-    together = np.bincount(positions, np.repeat(strengths, np.diff(present.indptr)), len(stems))
+    met = np.bincount(present.indices)
+    stems = np.flatnonzero(met >= _FEWEST_MEETINGS)
+    met, together = met[stems], (strengths @ present)[stems]
     # What only the luck of the draw may have brought together is discounted.
     together = together * sample.scale * (1 - np.sqrt((1 - 1 / sample.scale) / met))
     anywhere = sample.scale * strengths.sum() / build.bundle.manifest.pages
     typical = strengths @ strengths / strengths.sum()
     pointing = np.clip((together / (vocabulary.stem_pages[stems] + _DOUBT) - anywhere) / typical, 0, 1)
-    pointing[(pointing < FAINTEST_WORD) | (met < 3) | np.isin(stems, vocabulary.stems_of(sample.taken))] = 0
+    pointing[(pointing < FAINTEST_WORD) | np.isin(stems, vocabulary.stems_of(sample.taken))] = 0
     candidates = largest(together * pointing**2, _CANDIDATES)
-    best = candidates[_varied(present[:, stems[candidates]], strengths, pointing[candidates])]
+    present = present[:, stems[candidates]]
+    chosen = _varied(present, strengths, pointing[candidates])
+    best = candidates[chosen]
     weights = pointing[best] ** 1.5
     lengths = scoring.related_length(build, build.bundle.column("length")[sample.rows])
-    usual = np.mean(present[:, stems[best]] @ weights / lengths)
+    usual = np.mean(present[:, chosen] @ weights / lengths)
     families = vocabulary.families(stems[best], _FORMS)
     return [Related(forms, float(weight / usual)) for forms, weight in zip(families, weights, strict=True)]
 

@@ -104,12 +104,7 @@ class Build:
         for topics in self.models.values():
             for table in ("forms", "word_totals", "by_topic"):
                 getattr(topics, table)
-        for owner, table in (
-            (self.vocabulary, "by_length"),
-            (self.vocabulary, "stem_pages"),
-            (self, "cells"),
-            (self.bundle, "names"),
-        ):
+        for owner, table in ((self, "cells"), (self, "copies"), (self.bundle, "names")):
             getattr(owner, table)
 
 

@@ -42,11 +42,10 @@ class Clauses:
         return f"{{!frange l={bound!r} v={self.ref(function)}}}"
 
     def all_of(self, queries: Iterable[str], but: Iterable[str] = ()) -> str:
+        # Not `filter`, whose clauses Solr computes over all pages, one by one, in order to cache them.
         wanted, unwanted = list(queries) or [EVERYTHING], list(but)
         return (
-            wanted[0]
-            if len(wanted) == 1 and not unwanted
-            else self._boolean(filter=wanted, must_not=unwanted)
+            wanted[0] if len(wanted) == 1 and not unwanted else self._boolean(must=wanted, must_not=unwanted)
         )
 
     def any_of(self, queries: Iterable[str]) -> str:

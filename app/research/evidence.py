@@ -1,5 +1,8 @@
 """The evidence that a page gives for a concept, from 0 to 1, in each of the three rankings."""
 
+from collections.abc import Iterable
+from itertools import accumulate
+
 from app.research import scoring
 from app.research.build import Build
 from app.research.clauses import NOTHING, Clauses, total
@@ -25,8 +28,13 @@ def evidence(build: Build, concept: Concept, rank: Rank, clauses: Clauses) -> st
         parts.append((RELATED, scoring.related_evidence(build, concept.related, clauses)))
     if concept.topics:
         parts.append((TOPICS, scoring.topic_evidence(concept.topics, concept.usual_share, clauses)))
-    whole = sum(weight for weight, _function in parts)
-    return total(f"mul({weight / whole!r},{function})" for weight, function in parts)
+    return total(f"mul({weight / _whole(concept)!r},{function})" for weight, function in parts)
+
+
+def _whole(concept: Concept) -> float:
+    """The weights of the parts that a concept has."""
+    seeded = any(seed.wide.pages for seed in concept.seeds)
+    return SEEDS * seeded + RELATED * bool(concept.related) + TOPICS * bool(concept.topics)
 
 
 def score(build: Build, concepts: list[Concept], rank: Rank, clauses: Clauses) -> str:
@@ -55,9 +63,24 @@ def matching(build: Build, concept: Concept, rank: Rank, cut: float, clauses: Cl
     elif rank == "keywords":
         candidates = [with_any_seed(concept, clauses)]
     else:
-        related = clauses.among("words", [key for keys in concept.related for key in keys])
-        seeds = (clauses.keywords(seed.wide) for seed in concept.seeds)
-        candidates = [clauses.any_of([*seeds, related, clauses.topics(map(str, concept.topics))])]
-    return (
-        [*candidates, clauses.at_least(evidence(build, concept, rank, clauses), cut)] if cut else candidates
-    )
+        candidates = [_within_reach(concept, cut, clauses)]
+    return candidates + ([clauses.at_least(evidence(build, concept, rank, clauses), cut)] if cut else [])
+
+
+def _within_reach(concept: Concept, cut: float, clauses: Clauses) -> str:
+    """The pages whose blend could reach the cut. Scoring is what costs time, so the fewer the better."""
+
+    def with_any(words: Iterable[tuple[str, ...]]) -> str:
+        return clauses.among("words", [key for keys in words for key in keys])
+
+    # A little less, for Solr's rounding.
+    needed = 0.999 * cut * _whole(concept)
+    options = [clauses.keywords(seed.wide) for seed in concept.seeds]
+    topics = clauses.topics(map(str, concept.topics))
+    topics_suffice = needed <= TOPICS * scoring.most_topic_evidence(concept.usual_share)
+    options.append(topics if topics_suffice else clauses.all_of([topics, with_any(concept.related)]))
+    # A page with related words alone needs one beyond the lightest, which together are too light.
+    lightest_first = sorted(concept.related, key=concept.related.__getitem__)
+    sums = zip(lightest_first, accumulate(map(concept.related.__getitem__, lightest_first)), strict=True)
+    options.append(with_any(keys for keys, r in sums if RELATED * r / (r + 1) >= needed))
+    return clauses.any_of(options)

@@ -43,8 +43,8 @@ def facet_requests(selection: Selection, tags: dict[str, list[str]]) -> dict[str
             "missing": name in fields,
             "refine": True,
             "overrequest": LONG,
-            "domain": {"excludeTags": tags.get(name, [])},
         }
+        | ({"domain": {"excludeTags": tags[name]}} if name in tags else {})
         for position, name in enumerate(facet_names(selection))
     }
 

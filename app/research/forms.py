@@ -5,7 +5,6 @@ from functools import lru_cache
 from itertools import permutations
 from typing import Literal
 
-from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from app.research.keywords import MAX_FORMS
@@ -26,7 +25,6 @@ _ALIKE = {
 # A misreading is much rarer than the word itself.
 _RARER = 4
 _MOST_MISREADINGS = 100
-_RIVALS = 3000
 
 
 @dataclass(frozen=True)
@@ -44,7 +42,7 @@ def forms(key: str, vocabulary: Vocabulary) -> list[Form]:
     # A rare form is too seldom misread to matter.
     sources = [entry for entry in related[:4] if entry.count * 10 >= related[0].count]
     misread = {e.key: e for source in sources for e in _misreadings(source, known, vocabulary)}
-    commonest = sorted(misread.values(), key=lambda entry: -entry.count)[:_MOST_MISREADINGS]
+    commonest = sorted(misread.values(), key=lambda entry: (-entry.count, entry.key))[:_MOST_MISREADINGS]
     return found + [Form(entry, "misreading") for entry in commonest]
 
 
@@ -52,16 +50,15 @@ def _misreadings(source: Entry, family: set[str], vocabulary: Vocabulary) -> lis
     """Non-words that look like the source, and more like it than like any other common word."""
     if not (budget := _budget(source.key)) or source.count < _RARER:
         return []
-    rows = [row for row, _ in _near(source.key, 2, vocabulary)]
-    return [
-        entry
-        for entry in vocabulary.entries(rows)
-        if entry.count * _RARER <= source.count
-        and not entry.is_word
-        and entry.key not in family
-        and (cost := slip(source.key, entry.key)) <= budget
-        and not _has_likelier_source(entry, _likelihood(source.count, cost), family, vocabulary)
+    rare = [
+        row
+        for row, key in vocabulary.non_words.of(source.key, 2).items()
+        if vocabulary.counts[row] * _RARER <= source.count
+        and key not in family
+        and (cost := slip(source.key, key)) <= budget
+        and not _has_likelier_source(key, _likelihood(source.count, cost), family, vocabulary)
     ]
+    return vocabulary.entries(rare)
 
 
 def _budget(key: str) -> float:
@@ -96,25 +93,10 @@ def _likelihood(count: int, cost: float) -> float:
     return count * 0.001**cost
 
 
-def _has_likelier_source(reading: Entry, likelihood: float, family: set[str], vocabulary: Vocabulary) -> bool:
-    counts = vocabulary.counts
+def _has_likelier_source(reading: str, likelihood: float, family: set[str], vocabulary: Vocabulary) -> bool:
     return any(
         key not in family
-        and key != reading.key
-        and _likelihood(counts[row], slip(key, reading.key)) > likelihood
-        for row, key in _near(reading.key, 1, vocabulary, _RIVALS)
+        and key != reading
+        and _likelihood(vocabulary.counts[row], slip(key, reading)) > likelihood
+        for row, key in vocabulary.common.of(reading, 1).items()
     )
-
-
-def _near(
-    key: str, edits: int, vocabulary: Vocabulary, commonest: int | None = None
-) -> list[tuple[int, str]]:
-    """Keys of about the same length within a number of edits."""
-    found = []
-    for length in {len(key) - 1, len(key), len(key) + 1} & vocabulary.by_length.keys():
-        rows, keys = vocabulary.by_length[length]
-        near = process.extract(
-            key, keys[:commonest], scorer=Levenshtein.distance, score_cutoff=edits, limit=None
-        )
-        found += [(int(rows[position]), other) for other, _, position in near]
-    return found

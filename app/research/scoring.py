@@ -72,6 +72,11 @@ def topic_evidence(weights: dict[TopicId, float], usual: float, clauses: Clauses
     return saturated(f"div({share},{HALF_TOPICS * usual!r})") if usual else share
 
 
+def most_topic_evidence(usual: float) -> float:
+    """What a page that consists of the topics alone would have."""
+    return 1 / (1 + HALF_TOPICS * usual)
+
+
 def topic_share(weights: dict[TopicId, float], clauses: Clauses) -> str:
     """The weighted sum of n / N, with short pages held back."""
     shares = []

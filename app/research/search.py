@@ -84,10 +84,11 @@ def search(selection: Selection) -> Results:
     folding = query.reprints == "fold"
     end = query.start + query.rows
     window = {"start": 0, "rows": 2 * end + 10} if folding else {"start": query.start, "rows": query.rows}
-    filters.append(f"{{!query tag=match v={clauses.ref(match := selection.match(clauses))}}}")
+    filters.append(f"{{!query tag=match v={clauses.ref(selection.match(clauses))}}}")
     if query.rank == "blend" and selection.sought and selection.cut and not query.missed:
-        short = clauses.all_of([selection.by_keywords(clauses)], but=[match, *selection.ruled_out(clauses)])
-        facets["in_passing"] = {"type": "query", "q": short, "domain": {"excludeTags": "match"}}
+        seeded = clauses.all_of([selection.by_keywords(clauses)], but=selection.ruled_out(clauses))
+        facets["seeded_matches"] = {"type": "query", "q": seeded}
+        facets["seeded"] = {"type": "query", "q": seeded, "domain": {"excludeTags": "match"}}
     reply = selection.build.select(
         clauses.params(facets, **ranking.ordering(selection, clauses), fq=filters, **window)
     )
@@ -99,6 +100,9 @@ def search(selection: Selection) -> Results:
     years = {
         str(bucket["val"]): bucket["count"] for bucket in reply["facets"].get("years", {}).get("buckets", [])
     }
+    seeded_pages, seeded_matches = (
+        reply["facets"].get(name, {}).get("count", 0) for name in ("seeded", "seeded_matches")
+    )
     return Results(
         selection.build.id,
         selection.notices,
@@ -106,7 +110,7 @@ def search(selection: Selection) -> Results:
         selection.cut,
         readings(selection),
         total,
-        reply["facets"].get("in_passing", {}).get("count", 0),
+        seeded_pages - seeded_matches,
         has_more,
         explain(selection, ranked),
         read_facets(selection, reply["facets"]),

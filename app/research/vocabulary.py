@@ -1,15 +1,18 @@
-"""Looking words up in the corpus's own vocabulary."""
+"""Looking words up in the corpus's own vocabulary, which may have millions of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from app.research.neighbours import Neighbours
 from topoi import words
 from topoi.bundle import Bundle
+
+_COMMON_WORDS = 30_000
 
 
 @dataclass(frozen=True)
@@ -19,16 +22,40 @@ class Entry:
     modern: str
     count: int
     pages: int
-    # Whether a dictionary of the language has it.
-    is_word: bool
+
+
+class _Index:
+    """The rows that hold a value. Sorted hashes take a tenth of a dictionary's memory."""
+
+    def __init__(self, column: pa.ChunkedArray) -> None:
+        hashes = np.fromiter(map(hash, column.to_numpy()), np.int64, len(column))
+        self._rows = np.argsort(hashes).astype(np.int32)
+        self._hashes = hashes[self._rows]
+
+    def rows(self, value: object) -> np.ndarray:
+        first, beyond = self._hashes.searchsorted([hash(value), hash(value) + 1])
+        return np.sort(self._rows[first:beyond])
 
 
 class Vocabulary:
     def __init__(self, bundle: Bundle) -> None:
         self.table = bundle.vocabulary
         self.language = bundle.settings.language
-        self._page_stems = bundle.page_stems
+        self.counts = self.table["count"].to_numpy()
+        # The number of each key's stem, and by that number the pages on which it could be a related word.
+        self.stems = self.table["stem_number"].to_numpy()
+        self.stem_pages = np.bincount(bundle.page_stems.indices, minlength=bundle.page_stems.shape[1])
         self.related_forms = lru_cache(4096)(self._related_forms)
+        self._by_key, self._by_stem = _Index(self.table["key"]), _Index(self.table["stem"])
+        self._one_of_stem = np.unique(self.stems, return_index=True)[1]
+        keys = self.table["key"].combine_chunks()
+        by_count = np.argsort(-self.counts, kind="stable")
+        is_word = self.table["is_word"].to_numpy()
+        # Rows that a misreading may stem from, and rows that may be one.
+        self.common, self.non_words = (
+            Neighbours(keys, by_count[:_COMMON_WORDS]),
+            Neighbours(keys, np.flatnonzero(~is_word)),
+        )
 
     def entries(self, rows: np.ndarray | list[int]) -> list[Entry]:
         """The commonest first."""
@@ -37,12 +64,19 @@ class Vocabulary:
 
     def _related_forms(self, key: str) -> list[Entry]:
         """The key itself, its inflections, and their old and new spellings."""
-        stem = words.stem(words.modern(key, self.language), self.language)
-        return self.entries(pc.indices_nonzero(pc.equal(self.table["stem"], stem)).to_numpy())
+        return self.entries(self._by_stem.rows(words.stem(words.modern(key, self.language), self.language)))
 
     def spellings(self, key: str) -> list[Entry]:
         modern = words.modern(key, self.language)
         return [entry for entry in self.related_forms(key) if entry.modern == modern]
+
+    def stems_of(self, keys: Iterable[str]) -> np.ndarray:
+        return self.stems[np.array([row for key in keys for row in self._by_key.rows(key)], int)]
+
+    def families(self, stems: np.ndarray, most: int) -> list[tuple[Entry, ...]]:
+        """The commonest forms of each stem, by its number."""
+        named = self.table["stem"].take(self._one_of_stem[stems]).to_pylist()
+        return [tuple(self.entries(self._by_stem.rows(stem))[:most]) for stem in named]
 
     def matching(self, pattern: str) -> np.ndarray:
         """The rows whose old or new spelling fits a pattern with * and ?."""
@@ -52,39 +86,3 @@ class Vocabulary:
 
         either = pc.or_(fits("key", pattern), fits("modern", words.modern(pattern, self.language)))
         return pc.indices_nonzero(either).to_numpy()
-
-    def stems_of(self, keys: Sequence[str]) -> np.ndarray:
-        return self.stems[
-            pc.indices_nonzero(pc.is_in(self.table["key"], pa.array(keys, pa.string()))).to_numpy()
-        ]
-
-    def families(self, stems: np.ndarray, most: int) -> list[tuple[Entry, ...]]:
-        """The commonest forms of each stem, by its number."""
-        rows = np.flatnonzero(np.isin(self.stems, stems, kind="table"))
-        rows = rows[np.argsort(-self.counts[rows], kind="stable")]
-        found: dict[int, list[Entry]] = {stem: [] for stem in stems.tolist()}
-        for stem, entry in zip(self.stems[rows].tolist(), self.entries(rows), strict=True):
-            found[stem].append(entry)
-        return [tuple(forms[:most]) for forms in found.values()]
-
-    @cached_property
-    def stems(self) -> np.ndarray:
-        """The number of each key's stem."""
-        return self.table["stem_number"].to_numpy()
-
-    @cached_property
-    def stem_pages(self) -> np.ndarray:
-        return np.bincount(self._page_stems.indices, minlength=self._page_stems.shape[1])
-
-    @cached_property
-    def counts(self) -> np.ndarray:
-        return self.table["count"].to_numpy()
-
-    @cached_property
-    def by_length(self) -> dict[int, tuple[np.ndarray, list[str]]]:
-        """For each length, the rows and keys that have it, the commonest first."""
-        lengths = pc.utf8_length(self.table["key"]).to_numpy()
-        order = np.lexsort((-self.counts, lengths))
-        distinct, firsts = np.unique(lengths[order], return_index=True)
-        groups = zip(distinct.tolist(), np.split(order, firsts[1:]), strict=False)
-        return {length: (rows, self.table["key"].take(rows).to_pylist()) for length, rows in groups}

@@ -22,6 +22,9 @@ class Workspace:
             connection.execute("PRAGMA journal_mode = WAL")
         with self.writing() as connection:
             _migrate(connection, path)
+        # While one connection stays open, SQLite keeps its side files, so reading needs no free disk.
+        self._held = sqlite3.connect(path, check_same_thread=False)
+        self._held.execute("PRAGMA user_version").fetchall()
 
     def rows(self, sql: str, *values: object) -> list[sqlite3.Row]:
         with self._connection() as connection:

@@ -1,0 +1,41 @@
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+from tests import schoolbooks
+from tests.running import serving, topoi
+
+ROOT = Path(__file__).parent.parent
+
+
+def test_the_wheel_runs_init_build_and_serve_away_from_the_checkout(tmp_path, solr_env):
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True
+    )
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(tmp_path / "site")
+    env = solr_env | {"PYTHONPATH": str(tmp_path / "site")}
+    # Shows that the wheel's files are the ones in use.
+    (tmp_path / "site/topoi/assets/static/icon.svg").write_text("from the wheel")
+
+    source = schoolbooks.write_project(tmp_path / "source", schoolbooks.pages(volumes=10)) / "pages.jsonl"
+    topoi("init", tmp_path / "project", "--from", source, env=env)
+    assert "train nouns" in topoi("build", tmp_path / "project", env=env).stdout
+    with serving(tmp_path / "project", env=env) as portal:
+        assert portal.get("static/icon.svg").text == "from the wheel"
+        assert "Krieg" in portal.get("search?concept=Krieg").text
+        assert "Suchen" in portal.get("?lang=de").text
+
+
+def test_help_and_serving_load_no_heavy_library():
+    def loaded(module):
+        code = f"import sys, {module}; print(*sys.modules)"
+        return set(
+            subprocess.run(
+                [sys.executable, "-c", code], capture_output=True, text=True, check=True
+            ).stdout.split()
+        )
+
+    assert not loaded("app.cli") & {"numpy", "pydantic", "fastapi"}
+    assert not loaded("app.server") & {"spacy", "numba", "gensim", "sklearn"}
