@@ -8,7 +8,7 @@ from rapidfuzz.distance import Levenshtein
 
 
 def _letter_sets(keys: pa.Array) -> np.ndarray:
-    """One bit for each letter of a key. An edit changes at most two, which rules most keys out at a glance."""
+    """One bit for each letter of a key. An edit changes at most two, which rules most keys out."""
     if not len(keys):
         return np.zeros(0, np.uint64)
     starts = np.frombuffer(keys.buffers()[1], np.int32)[: len(keys) + 1]
