@@ -43,7 +43,7 @@ lock:
 
 # Brings the translations' list of messages up to date.
 messages: install
-	$(BIN)/pybabel -q extract -F babel.cfg --no-location --project Topoi -o .venv/messages.pot .
+	$(BIN)/pybabel -q extract -F babel.cfg --no-location --project Topoi --msgid-bugs-address Topoi -o .venv/messages.pot .
 	$(BIN)/pybabel -q update -i .venv/messages.pot -l de -o app/locale/de.po --ignore-obsolete --no-fuzzy-matching \
 		--ignore-pot-creation-date --width 120
 

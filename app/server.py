@@ -11,7 +11,7 @@ from fastapi import FastAPI
 from fastapi.routing import iter_route_contexts
 
 from app.routes.limits import MAX_URL
-from app.routes.logs import log, start_logging
+from app.routes.logs import log
 from app.routes.origins import is_loopback
 from app.routes.portal import create_portal
 from app.routes.proxy import clean_root_path
@@ -56,7 +56,6 @@ def run(
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         portal = create_portal(project, solr, root_path)
         _check_unambiguous(portal)
-        start_logging(every_request=access != "personal")
         if access == "accounts" and all(each.removed for each in Accounts(portal.state.workspace).all()):
             log.warning("Nobody can sign in yet; make an account with `topoi user add`.")
         portal.state.builds.current().warm()

@@ -1,6 +1,6 @@
 """Do 95% intervals mislead 5% of the time? Random splits of the textbooks, where no difference is real.
 
-python bench/intervals.py DATA/textbooks [--splits 2000]
+python bench/intervals.py DATA/textbooks [--splits 2000] [--portal URL]
 """
 
 import argparse
@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import requests
 
 from app.research.estimates import Contrast, Estimate, Sums, adjusted, contrast, distinguish, mean
 from pipeline.annotate import Tokens, annotate
@@ -46,8 +47,13 @@ class Books:
         return Sums(self.work, np.bincount(self.volume), matches, matches, self.decade)
 
 
-def matching_pages(books: Books, concept: str) -> np.ndarray:
-    """Whether each page matches: here, whether it holds the word."""
+def matching_pages(books: Books, concept: str, portal: str | None) -> np.ndarray:
+    """Whether each page matches in a portal of the same pages or, without one, holds the word."""
+    if portal:
+        hits = requests.get(
+            f"{portal.rstrip('/')}/export/search.json", {"concept": concept}, timeout=120
+        ).json()
+        return pc.is_in(books.pages["id"], pa.array([hit["id"] for hit in hits])).to_numpy()
     is_word = pc.equal(books.tokens.keys, words.key(concept)).fill_null(False).to_numpy(zero_copy_only=False)
     return books.tokens.bags(np.where(is_word, 0, -1), 1).toarray()[:, 0] > 0
 
@@ -146,10 +152,13 @@ def main() -> None:
     parser.add_argument("textbooks", type=Path)
     parser.add_argument("--splits", type=int, default=2000)
     parser.add_argument("--concepts", nargs="+", default=CONCEPTS)
+    parser.add_argument("--portal")
     arguments = parser.parse_args()
     books = load(arguments.textbooks)
     print(f"{len(books.work)} volumes in {books.work.max() + 1} works")
-    concepts = [books.sums(matching_pages(books, concept)) for concept in arguments.concepts]
+    concepts = [
+        books.sums(matching_pages(books, concept, arguments.portal)) for concept in arguments.concepts
+    ]
     row("intervals that miss", arguments.concepts)
     row("share of pages", [f"{mean(sums).value:.2%}" for sums in concepts])
     count, unit = arguments.splits, units(books)

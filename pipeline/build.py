@@ -98,7 +98,12 @@ def _make_bundle(prepared: Prepared, previous: Bundle | None, report: Report) ->
         if folder := _make_model(name, prepared.sized(wanted), prepared, previous, report):
             folders[name] = folder
             source = previous.settings.models.get(name, wanted) if previous else wanted
-            settings[name] = source.model_copy(update={"topics": Model.load(folder).topics})
+            topics = Model.load(folder).topics
+            settings[name] = source.model_copy(update={"topics": topics})
+            if topics < (source.topics or 0) and not source.mallet_state:
+                report.notes.append(
+                    f"The model “{name}” has {topics} topics, not {source.topics}: the others were empty or alike."
+                )
     if not folders:
         raise TopoiError(
             f"No model finds any words in these pages; is the language “{project.settings.language}”?"

@@ -33,12 +33,13 @@ def evaluate(
     from app.workspace.judgements import judged_questions, judgements
     from app.workspace.labels import Labels
     from pipeline.readers.decoding import read_text
+    from pipeline.repair import ensure_index
     from topoi.builds import current_bundle
     from topoi.project import Project
-    from topoi.solr.runtime import ready, running_solr
+    from topoi.solr.runtime import running_solr
 
     project = Project.open(folder)
-    workspace = Workspace(project.workspace)
+    bundle, workspace = current_bundle(project), Workspace(project.workspace)
     gold = trec.read_qrels(read_text(qrels), str(qrels)) if qrels else None
     if questions:
         asked = report.read_questions(read_text(questions), str(questions))
@@ -47,9 +48,9 @@ def evaluate(
     else:
         asked = {} if gold else report.judged(judged_questions(workspace, user))
     outside = {path.name: trec.read_run(read_text(path), str(path)) for path in run or []}
-    with running_solr(project.solr, current_bundle(project).manifest.pages) as solr:
-        ready(solr)
-        build = Builds(project, solr, Labels(workspace).of).current()
+    with running_solr(project.solr, bundle.manifest.pages) as solr:
+        ensure_index(project, bundle.id, solr)
+        build = Builds(project, solr, Labels(workspace).of).open(bundle.id)
         result = report.report(build, asked, gold, lambda key: judgements(workspace, user, key), outside)
     typer.echo(result.text())
     if to:

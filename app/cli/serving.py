@@ -31,8 +31,10 @@ def serve(
     # Solr starts while the portal's modules load.
     with running_solr(project.solr, current_bundle(project).manifest.pages) as solr:
         from app import server
+        from app.routes.logs import start_logging
         from pipeline.repair import keeping_indexed
 
+        start_logging(every_request=project.settings.access != "personal")
         with keeping_indexed(project, solr):
             server.run(project, solr, host, port, root_path, open_browser=browser)
 
