@@ -22,11 +22,11 @@ install: .venv/installed
 .venv/installed: requirements.txt pyproject.toml
 	@test -n "$(PYTHON)" || { echo "Topoi needs Python 3.11, 3.12 or 3.13; name one with PYTHON=..."; exit 1; }
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --no-compile --no-deps --requirement requirements.txt --editable .
+	$(BIN)/pip install --quiet --no-deps --requirement requirements.txt --editable .
 	touch $@
 
 .venv/dev-installed: .venv/installed requirements-dev.txt
-	$(BIN)/pip install --quiet --no-compile --no-deps --requirement requirements-dev.txt
+	$(BIN)/pip install --quiet --no-deps --requirement requirements-dev.txt
 	touch $@
 
 # An installed Chromium or Chrome; else Debian's, in a container; else Playwright's own.

@@ -102,7 +102,7 @@ def _make_bundle(prepared: Prepared, previous: Bundle | None, report: Report) ->
             settings[name] = source.model_copy(update={"topics": topics})
             if topics < (source.topics or 0) and not source.mallet_state:
                 report.notes.append(
-                    f"The model “{name}” has {topics} topics, not {source.topics}: the others were empty or alike."
+                    f"The model “{name}” has only {topics} topics: the others were empty or alike."
                 )
     if not folders:
         raise TopoiError(

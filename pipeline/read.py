@@ -23,6 +23,7 @@ from pipeline.work import Work
 from topoi.corpus import PAGES
 from topoi.errors import TopoiError
 from topoi.files import fingerprint, replacing
+from topoi.filters import field_name
 from topoi.project import Project
 
 Item = TypeVar("Item")
@@ -133,7 +134,7 @@ def metadata_column(pages: pa.Table, name: str) -> pa.ChunkedArray:
 def _check_facets(facets: Sequence[str], pages: pa.Table) -> None:
     names = [*metadata_names(pages), "volume", "title", "chapter", "year"]
     for facet in facets:
-        if facet.strip().lower() not in names:
+        if field_name(facet) not in names:
             raise TopoiError(
                 f"No page has the facet `{facet}`; set `facets` to some of {listing(names, 40)}."
             )

@@ -46,7 +46,7 @@ SETTINGS = """
 title = "Schulbücher <b>&</b>"
 language = "de"
 sources = ["pages.jsonl"]
-facets = ["school", "subject"]
+facets = ["School", "subject", "title", "year"]
 
 [models.nouns]
 vocabulary = "nouns"

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.schoolbooks import THEMES
+
 
 @pytest.fixture(scope="module")
 def about(rows):
@@ -63,7 +65,7 @@ def test_misreadings_are_on_by_default_and_can_be_switched_off(portal, rows):
         {"key": "porzcllan", "spelling": "Porzcllan", "count": count, "kind": "misreading", "on": True}
     ]
     related = [word["key"] for word in concept["words"] if word["kind"] == "related"]
-    assert {"seide", "china"} <= set(related) and "pflug" not in related
+    assert {"~seide", "~china"} <= set(related) and "~pflug" not in related
 
     alone = {"concept": "Porzellan,topics:none", "cut": 0}
     right, wrong = set(portal.ids(q="Porzellan")), set(portal.ids(q="Porzcllan"))
@@ -76,7 +78,12 @@ def test_misreadings_are_on_by_default_and_can_be_switched_off(portal, rows):
 def test_an_ambiguous_seed_shows_its_senses_and_one_can_be_chosen(portal, about):
     (concept,) = portal.api("concepts", concept="Rom")["concepts"]
     popes, antiquity = (
-        next(s for s in concept["senses"] if word in s["words"]) for word in ("Papst", "Senat")
+        next(
+            sense
+            for sense in concept["senses"]
+            if len(set(sense["words"]) & set(THEMES[theme][0].split())) > 2
+        )
+        for theme in ("popes", "antiquity")
     )
     assert popes != antiquity
     assert all(page["id"] in about("popes") for page in popes["samples"])
@@ -93,3 +100,40 @@ def test_an_excluded_word_rules_its_pages_out(portal):
     assert set(portal.ids(concept=["Seide", "-Krieg"])) == set(portal.ids(concept="Seide")) - set(
         portal.ids(q="Krieg")
     )
+
+
+def test_a_word_switched_off_for_one_question_still_counts_as_a_seed(portal):
+    assert portal.ids(concept="Seide", off=["~seide", "seide"]) == portal.ids(concept="Seide")
+    assert "switched off: seide" in portal.get("timeline?concept=Tee&off=~seide").text
+
+
+def test_naming_the_preselected_topics_changes_nothing(portal):
+    (concept,) = portal.api("search", concept="Rom,Krieg")["concepts"]
+    named = ",".join(["Rom,Krieg", *(each["card"]["id"] for each in concept["topics"])])
+    assert len(concept["topics"]) > 3
+    for measure in ("share", "proportion"):
+        before, after = (
+            portal.api("compare", concept=each, a="school:Knaben", measure=measure)
+            for each in ("Rom,Krieg", named)
+        )
+        assert after["difference"] == pytest.approx(before["difference"])
+
+
+def test_an_exclusion_lowers_the_mean_proportion_too(portal):
+    whole, less = (
+        portal.api("compare", concept=each, a="school:Knaben") for each in ("Krieg", "Krieg,-Heer")
+    )
+    assert less["groups"][0]["proportion"]["value"] < 0.8 * whole["groups"][0]["proportion"]["value"]
+
+
+def test_a_wildcard_seed_gets_the_topics_of_the_words_that_fit(portal):
+    assert (
+        portal.api("suggest", seeds="*ode")["candidates"]
+        == portal.api("suggest", seeds="Pagode")["candidates"]
+        != []
+    )
+
+
+@pytest.mark.parametrize("view", ["search", "timeline", "compare"])
+def test_seeds_without_commas_are_pointed_out_in_every_view(portal, view):
+    assert "put commas between them" in portal.get(view, params={"concept": "China Japan Krieg"}).text

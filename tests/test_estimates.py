@@ -203,3 +203,13 @@ def test_intervals_that_only_luck_allows_still_cover():
     drawn = [each for each in found if each.low is not None]
     assert 100 < len(drawn) < 500
     assert np.mean([covers(each, 0.002) for each in drawn]) >= 0.93
+
+
+def test_against_a_null_finding_the_volume_that_masks_a_difference_is_the_most_influential():
+    volumes, pages = np.arange(4), np.full(4, 100.0)
+    a, b = (
+        Sums(volumes + first, pages, np.array(m, float), np.array(m, float))
+        for first, m in ((0, [30, 30, 30, 32]), (4, [10, 10, 10, 90]))
+    )
+    assert most_influential(a, b, volumes, volumes + 4, away=True).key == 7
+    assert most_influential(a, b, volumes, volumes + 4).key == 4

@@ -1,4 +1,5 @@
 import random
+import re
 
 import ir_measures
 import pytest
@@ -74,6 +75,11 @@ def test_judging_by_keyboard_gives_metrics_and_suggestions(portal, tab, rows, bu
     suggested = portal.api("evaluate", concept="Pagode,topics:none")["feedback"]
     assert {"China", "Seide"} & set(suggested["topics"][0]["words"]) and "Pagode" not in suggested["seeds"]
     assert {"China", "Seide", "Tee", "Japan", "Reis"} & set(suggested["seeds"])
+    tab.reload()
+    tab.get_by_text("Topics and seeds that your relevant pages suggest").click()
+    tab.get_by_role("button", name="add to").last.click()
+    expect(tab.get_by_label("Concept", exact=True)).to_have_value(re.compile("Pagode, .+"))
+    expect(tab.locator("#metrics")).to_contain_text(f"{reply['relevant']} are known to be relevant")
     assert "relative to the pages judged" in topoi("evaluate", built, env=solr_env).stdout
 
 

@@ -21,6 +21,8 @@ def test_keyword_operators_find_exactly_the_pages_with_those_words(portal, rows)
         "Krieg NOT (Seide OR Tee)": war - silk - tea,
         "Krieg Seide OR Tee": (war & silk) | tea,
         "Krieg (Seide OR Tee": war & (silk | tea),
+        "Krieg - Seide": war & silk,
+        "Krieg –Seide": war - silk,
         "-Krieg": everything - war,
         '"von Napoleon waren"': having(rows, "von Napoleon waren"),
         "„von Napoleon": having(rows, "von Napoleon"),

@@ -7,6 +7,11 @@ from dataclasses import dataclass
 from topoi.errors import TopoiError
 
 
+def field_name(column: str) -> str:
+    """A column's name in a form that can stand before a filter's colon: `dc:Subject` is `dc.subject`."""
+    return column.lower().replace(":", ".").strip(" .+-")
+
+
 @dataclass(frozen=True)
 class Filter:
     field: str

@@ -1,7 +1,9 @@
 """Keeping text as text when a spreadsheet opens a CSV file."""
 
 import re
+from typing import TypeVar
 
+Cell = TypeVar("Cell")
 # Tells Excel that the file is UTF-8.
 BYTE_ORDER_MARK = "\ufeff".encode()
 _FORMULA = ("=", "+", "-", "@", "\t", "\r", "'")
@@ -9,7 +11,7 @@ _FORMULA = ("=", "+", "-", "@", "\t", "\r", "'")
 _INNER_FORMULA = re.compile(r'[;\r\n](?="*[=+\-@])')
 
 
-def disarmed(cell: object) -> object:
+def disarmed(cell: Cell) -> Cell | str:
     """An apostrophe keeps a spreadsheet from running text as a formula."""
     if not isinstance(cell, str):
         return cell

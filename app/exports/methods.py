@@ -121,7 +121,10 @@ def _question(selection: Selection) -> Iterator[str]:
         listed = "; ".join(f"{kind}: {values}" for kind, values in named.items() if values)
         yield _("The concept “%(name)s” was defined thus: %(parts)s.", name=concept.name, parts=listed)
     if query.concept and query.off:
-        yield _("These word forms were switched off: %(forms)s.", forms=", ".join(query.off))
+        yield _(
+            "These word forms were switched off: %(forms)s.",
+            forms=", ".join(each.lstrip("~") for each in query.off),
+        )
     if selection.sought:
         yield {
             "blend": _("A page’s evidence for a concept blended its seed words, related words and topics."),

@@ -17,6 +17,8 @@ from topoi.arrays import row_of
 
 TOPICS = 6
 FAINTEST_TOPIC = 0.1
+# A topic holds the seeds if it has this share of their occurrences.
+HOLDING = 0.01
 RELATED_WORDS = 40
 FAINTEST_WORD = 0.05
 # Related words are learnt from this many of the pages that have a seed, drawn at random but always the same.
@@ -34,6 +36,11 @@ class Related:
     forms: tuple[Entry, ...]
     # Scaled so that a page with the seeds has a total of 1 on average.
     weight: float
+
+    @property
+    def switch(self) -> str:
+        """Its name in `off`, which differs from that of the same word as the form of a seed."""
+        return f"~{self.forms[0].key}"
 
 
 def seed_shares(build: Build, model: str, seeds: tuple[str, ...]) -> np.ndarray:
@@ -59,22 +66,22 @@ def topic_weights(
 ) -> dict[TopicId, float]:
     """A topic weighs by the share of its words that are seeds; the heaviest weighs 1."""
     shares: dict[TopicId, float] = {}
+    holding: set[TopicId] = set()
     for model, topics in build.models.items():
-        share = (
-            seed_shares(build, model, seeds)
-            / np.maximum(topics.model.topic_sizes, 1)
-            * usable(build, model, excluded)
-        )
+        held = seed_shares(build, model, seeds)
+        share = held / np.maximum(topics.model.topic_sizes, 1) * usable(build, model, excluded)
         shares |= {TopicId(model, number): float(share[number]) for number in np.flatnonzero(share).tolist()}
+        holding |= {
+            TopicId(model, n) for n in np.flatnonzero((share > 0) & (held >= HOLDING * held.sum())).tolist()
+        }
     ranked = sorted(shares, key=lambda topic: -shares[topic])
     strong = [topic for topic in ranked[:TOPICS] if shares[topic] >= FAINTEST_TOPIC * shares[ranked[0]]]
+    offered = [*strong, *preselected(build, list(seeds), excluded)]
+    # A topic that she adds and that has nothing to do with the seeds counts in full.
     chosen = {
-        topic: shares[topic] / shares[ranked[0]]
-        for topic in (*strong, *preselected(build, list(seeds), excluded))
+        topic: shares[topic] / shares[ranked[0]] if topic in holding or topic in offered else 1.0
+        for topic in (offered if named is None else named)
     }
-    if named is not None:
-        # Unticking one topic leaves the others in proportion; one that she adds herself counts in full.
-        chosen = {topic: chosen.get(topic, 1.0) for topic in named}
     heaviest = max(chosen.values(), default=1)
     return {topic: chosen[topic] / heaviest for topic in sorted(chosen, key=lambda topic: -chosen[topic])}
 

@@ -17,6 +17,7 @@ from topoi import words
 from topoi.builds import current_build
 from topoi.bundle import Bundle
 from topoi.errors import NotFound
+from topoi.filters import field_name
 from topoi.project import Project
 from topoi.solr.client import Solr
 from topoi.solr.indexes import index_name
@@ -38,6 +39,10 @@ class Build:
         self.settings = bundle.settings
         self.vocabulary = Vocabulary(bundle)
         self.models = {name: Topics(model) for name, model in bundle.models.items()}
+        # Years, volumes and chapters can always be filtered by, whether the settings list them or not.
+        self.facets = [
+            name for each in self.settings.facets if (name := field_name(each)) in bundle.manifest.fields
+        ]
         self._builds = builds
 
     def select(self, params: dict[str, Any]) -> dict[str, Any]:
@@ -92,8 +97,12 @@ class Build:
         return TopicCard(str(topic), topic.model, label.text, self.models[topic.model].words(topic.number))
 
     def column(self, model: str, seed: str) -> int | None:
-        """The word of a model that a seed stands for, in any of its inflections and spellings."""
+        """The word of a model that a seed stands for; for a wildcard, the commonest that fits."""
         forms, keys = self.models[model].model.bags.forms, words.keys(seed)
+        if "*" in seed:
+            return next(
+                (forms[key] for key in self.vocabulary.fitting(words.key(seed)) if key in forms), None
+            )
         if (whole := " ".join(keys)) in forms or len(keys) != 1:
             return forms.get(whole)
         related = [*self.vocabulary.spellings(whole), *self.vocabulary.related_forms(whole)]

@@ -62,7 +62,9 @@ def challenge(selection: Selection) -> Challenge:
     a, b = _sums(selection.but(query))
     original = contrast(selection, a, b, hold).difference
     variants: dict[str, Query] = {}
-    if influence := estimates.most_influential(a, b, cells.volume, cells.volume):
+    if influence := estimates.most_influential(
+        a, b, cells.volume, cells.volume, away=_conclusion(original) == 0
+    ):
         volume = cells.volume_ids[influence.key]
         name = _("Without the most influential volume, %(title)s", title=cells.title(volume))
         variants[name] = query.within([f"-volume:{volume}"])

@@ -1,6 +1,7 @@
 """A concept: what she typed, resolved into words and topics of one build."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from app.i18n import _
 from app.research import keywords
@@ -13,6 +14,7 @@ from app.research.associations import (
     usual_share,
 )
 from app.research.build import Build
+from app.research.clauses import Clauses
 from app.research.forms import Form, forms
 from app.research.keywords import Term
 from app.research.query import Query, Rank
@@ -44,7 +46,7 @@ class Wording:
         found: dict[tuple[bool, bool], list] = {(e, t): [] for e in (False, True) for t in (False, True)}
         parts = dict.fromkeys(" ".join(part.split()) for part in text.replace(";", ",").split(","))
         for part in parts:
-            name = part.lstrip("-− ")
+            name = part.lstrip("-−– ")
             if part != NO_TOPICS and words.keys(name):
                 topic = TopicId.parse(name)
                 found[name != part, bool(topic)].append(topic or name)
@@ -81,7 +83,7 @@ class Concept:
     seeds: list[Seed]
     # The topics that give evidence, with their weights, heaviest first.
     topics: dict[TopicId, float]
-    # The topics that she named, or else the best of each model. Charts show these.
+    # The heaviest of each model, and those that she added. Proportions are about these.
     leading: list[TopicId]
     excluded_words: list[Term]
     home: str | None
@@ -90,6 +92,8 @@ class Concept:
     # All related words, and the weights of those that are on, by their keys.
     offered: list[Related]
     related: dict[tuple[str, ...], float]
+    # Seeds that no page has.
+    unknown: list[str]
 
     @property
     def name(self) -> str:
@@ -142,12 +146,7 @@ def resolve(build: Build, query: Query, text: str) -> Concept:
     seeds = [_seed(build, seed, off) for seed in wording.seeds]
     excluded_words = [_seed(build, word, set()).plain for word in wording.excluded_words]
     topics = _topics(build, wording, query.rank)
-    best_of_each = {topic.model: topic for topic in reversed(topics)}
-    leading = (
-        [topic for topic in topics if topic in best_of_each.values()]
-        if wording.topics is None
-        else list(wording.topics)
-    )
+    leading = _leading(wording, topics)
     home, found = home_model(build, wording.seeds), tuple(seed.wide for seed in seeds if seed.wide.pages)
     blended = query.rank == "blend" and found
     sample = (
@@ -156,11 +155,29 @@ def resolve(build: Build, query: Query, text: str) -> Concept:
     offered = related_words(build, sample) if sample else []
     usual = max(LEAST_USUAL, usual_share(build, sample, topics)) if sample else 0.0
     related = {
-        tuple(form.key for form in each.forms): each.weight
-        for each in offered
-        if each.forms[0].key not in off
+        tuple(form.key for form in each.forms): each.weight for each in offered if each.switch not in off
     }
-    return Concept(wording, seeds, topics, leading, excluded_words, home, usual, offered, related)
+    unknown = [seed.text for seed in seeds if not _occurs(build, seed.wide)]
+    return Concept(wording, seeds, topics, leading, excluded_words, home, usual, offered, related, unknown)
+
+
+@lru_cache(512)
+def _occurs(build: Build, seed: Term) -> bool:
+    """Of a phrase, only Solr knows."""
+    if len(seed.slots) == 1 or not seed.pages:
+        return seed.pages > 0
+    clauses = Clauses()
+    return build.select(clauses.params(fq=clauses.keywords(seed)))["response"]["numFound"] > 0
+
+
+def _leading(wording: Wording, topics: dict[TopicId, float]) -> list[TopicId]:
+    """Unticking a faint topic must not promote the other faint ones."""
+    if wording.topics and not topics:
+        return list(wording.topics)
+    best_of_each = {topic.model: topic for topic in reversed(topics)}.values()
+    return [
+        topic for topic, weight in topics.items() if topic in best_of_each or (wording.topics and weight == 1)
+    ]
 
 
 def _topics(build: Build, wording: Wording, rank: Rank) -> dict[TopicId, float]:
@@ -182,10 +199,7 @@ def _seed(build: Build, text: str, off: set[str]) -> Seed:
     slots = [forms(key, build.vocabulary) for key in words.keys(text)]
 
     def term(*, misread: bool) -> Term:
-        on = [
-            [f for f in slot if f.entry.key not in off and (misread or f.kind != "misreading")]
-            for slot in slots
-        ]
+        on = [[f for f in slot if f.is_on(off) and (misread or f.kind != "misreading")] for slot in slots]
         return Term.of(text, [[form.entry for form in slot] for slot in on])
 
     return Seed(text, [form for slot in slots for form in slot], term(misread=False), term(misread=True))

@@ -91,9 +91,9 @@ def _sums(group: Group) -> Sums:
 
 
 def distinguish(selection: Selection) -> Distinctions:
-    build, query = selection.build, selection.query
-    # Keywords narrow the groups here, as they do beside a concept.
-    scoped = query.within([f"q:{query.q}"] if query.q else []).but(q="", concept=[], missed=False)
+    build = selection.build
+    scoped = selection.scope_query()
+    scoped = scoped.within([f"q:{scoped.q}"] if scoped.q else []).but(q="")
     a, b = compared_groups(selection.but(scoped))[:2]
     found = estimates.distinguish(_sums(a), _sums(b))
     ids = [

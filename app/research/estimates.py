@@ -115,10 +115,12 @@ def distinguish(a: Sums, b: Sums) -> Distinctions:
     return Distinctions(mean_a, mean_b, mean_a - mean_b, low, high, p, _false_discovery_rates(p))
 
 
-def most_influential(a: Sums, b: Sums, keys_a: np.ndarray, keys_b: np.ndarray) -> Influence | None:
+def most_influential(
+    a: Sums, b: Sums, keys_a: np.ndarray, keys_b: np.ndarray, *, away: bool = False
+) -> Influence | None:
     """The key (one is given for each cell) whose removal moves the difference most towards or past zero.
 
-    None if every removal would leave a group empty.
+    With `away`, the one that leaves the largest difference. None if every removal would leave a group empty.
     """
     keys, codes = np.unique(np.concatenate([keys_a, keys_b]), return_inverse=True)
     removable = _add(codes, np.concatenate([a.pages, b.pages]), len(keys)) > 0
@@ -132,6 +134,7 @@ def most_influential(a: Sums, b: Sums, keys_a: np.ndarray, keys_b: np.ndarray) -
         return None
     remaining = (without[0] - without[1])[removable]
     best = remaining.argmin() if means[0] >= means[1] else remaining.argmax()
+    best = np.abs(remaining).argmax() if away else best
     return Influence(keys[removable].tolist()[best], float(remaining[best]))
 
 

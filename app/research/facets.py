@@ -21,13 +21,13 @@ class FacetValue:
 def facet_names(selection: Selection) -> list[str]:
     query, build = selection.query, selection.build
     filtered = [each.field for each in query.filters]
-    names = [name.lower() for name in build.settings.facets]
+    names = [*build.facets]
     names += [name for name in filtered if name in build.bundle.manifest.fields]
     if query.facet and (wanted := check_field(selection, query.facet)) != "decade":
         names.append(wanted)
     if 1 < len(build.cells.volume_ids) < build.bundle.manifest.pages:
         names.append("volume")
-    if "volume" in filtered or "chapter" in filtered:
+    if "volume" in filtered or "chapter" in filtered or "chapter" in build.settings.facets:
         names.append("chapter")
     return list(dict.fromkeys(names))
 

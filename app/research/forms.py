@@ -32,6 +32,10 @@ class Form:
     entry: Entry
     kind: Literal["seed", "spelling", "inflection", "misreading"]
 
+    def is_on(self, off: set[str]) -> bool:
+        """What she has typed always counts, even if she once switched it off as a form of another word."""
+        return self.kind == "seed" or self.entry.key not in off
+
 
 @lru_cache(2048)
 def forms(key: str, vocabulary: Vocabulary) -> list[Form]:

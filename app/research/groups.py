@@ -137,9 +137,7 @@ def _phrase(selection: Selection, condition: Filter) -> str:
 @lru_cache(3)
 def choices(build: Build) -> dict[str, list[str]]:
     """The facets with their commonest values, for forms that define a group; without facets, the volumes."""
-    names = [name.lower() for name in build.settings.facets] or ["volume"] * (
-        1 < len(build.cells.volume_ids) <= MAX_CHOICES
-    )
+    names = build.facets or ["volume"] * (1 < len(build.cells.volume_ids) <= MAX_CHOICES)
     found = {name: Counter(value for own in build.cells.values(name) for value in own) for name in names}
     return {
         name: sorted(value for value, _cells in counts.most_common(MAX_CHOICES))

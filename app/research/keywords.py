@@ -19,7 +19,9 @@ MAX_WILDCARD_FORMS = 20_000
 MAX_FORMS = 200
 
 _QUOTES = '"„“”«»'
-_PIECE = re.compile(rf"[()]|(?<![^\s(])[-−](?=\S)|[{_QUOTES}][^{_QUOTES}]*[{_QUOTES}]?|[^\s(){_QUOTES}]+")
+_PIECE = re.compile(rf"[()]|(?<![^\s(])[-−–](?=\S)|[{_QUOTES}][^{_QUOTES}]*[{_QUOTES}]?|[^\s(){_QUOTES}]+")
+# With space on both sides it is punctuation, not a minus.
+_DASH = re.compile(r"(?<!\S)[-−–]+(?!\S)")
 _PATTERN = re.compile(r"(?:[^\W_]|\*|\?(?=[^\W_]|\?+[^\W_]))+")
 _OPERATORS = {
     "AND": "AND",
@@ -30,6 +32,7 @@ _OPERATORS = {
     "NICHT": "-",
     "-": "-",
     "−": "-",
+    "–": "-",
 }
 
 
@@ -104,7 +107,7 @@ def check_size(text: str) -> None:
 def parse(text: str, vocabulary: Vocabulary) -> Keywords:
     """AND binds more tightly than OR and need not be written. Open quotes and brackets close at the end."""
     check_size(text)
-    return _group(iter(_PIECE.findall(text)), vocabulary, 0) or NOTHING
+    return _group(iter(_PIECE.findall(_DASH.sub(" ", text))), vocabulary, 0) or NOTHING
 
 
 def _group(pieces: Iterator[str], vocabulary: Vocabulary, depth: int) -> Keywords | None:

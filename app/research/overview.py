@@ -82,7 +82,7 @@ def overview(build: Build) -> Overview:
         int(build.copies.clip(0).sum()),
         int(np.count_nonzero(ocr < np.float32(POOR_OCR))),
         _years(bundle.column("year").astype(float), ocr),
-        [_field(build, name.lower()) for name in settings.facets],
+        [_field(build, name) for name in build.facets],
         [
             ModelSummary(
                 name,

@@ -6,9 +6,7 @@ from typing import Any
 import numpy as np
 
 from app.research import evidence, ranking
-from app.research.build import Build
 from app.research.clauses import Clauses
-from app.research.concepts import Seed
 from app.research.facets import FacetValue, facet_requests, read_facets
 from app.research.passages import Marker, Segment
 from app.research.ranking import Ranked
@@ -149,18 +147,10 @@ def readings(selection: Selection) -> list[Reading]:
                 for each in concept.offered
                 if tuple(f.key for f in each.forms) in concept.related
             ],
-            [seed.text for seed in concept.seeds if not occurs(selection.build, seed)],
+            concept.unknown,
         )
         for concept in selection.concepts
     ]
-
-
-def occurs(build: Build, seed: Seed) -> bool:
-    """Whether any page has the seed. For a phrase, only Solr knows."""
-    if len(seed.wide.slots) == 1:
-        return bool(seed.forms or seed.wide.pages)
-    clauses = Clauses()
-    return build.select(clauses.params(fq=clauses.keywords(seed.wide)))["response"]["numFound"] > 0
 
 
 def explain(selection: Selection, ranked: list[Ranked]) -> list[Hit]:

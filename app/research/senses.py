@@ -6,15 +6,15 @@ from functools import lru_cache
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 
-from app.research.associations import seed_shares
+from app.research.associations import HOLDING, seed_shares
 from app.research.build import Build
 from app.research.concepts import Concept
 from app.research.passages import Marker
 from app.research.references import Sample, distinct, samples
 from app.research.topics import TopicId, largest
 
-# Of the seeds' occurrences: what a topic must hold to be looked at, and a sense to be shown.
-FAINTEST_TOPIC, FAINTEST_SENSE = 0.01, 0.12
+# The share of the seeds' occurrences that a sense must have.
+FAINTEST_SENSE = 0.12
 # Topics whose telling words have a lower cosine than this belong to different senses.
 APART = 0.1
 MOST_TOPICS, MOST_SENSES = 30, 4
@@ -47,7 +47,7 @@ def _groups(build: Build, seeds: tuple[str, ...]) -> list[_Group]:
 
 
 def _groups_in(build: Build, name: str, seeds: tuple[str, ...], shares: np.ndarray) -> list[_Group]:
-    topics, numbers = build.models[name], largest(shares * (shares >= FAINTEST_TOPIC), MOST_TOPICS)
+    topics, numbers = build.models[name], largest(shares * (shares >= HOLDING), MOST_TOPICS)
     if len(numbers) < 2:
         return []
     rows = topics.model.topic_words[numbers]

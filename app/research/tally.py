@@ -58,7 +58,7 @@ def shares(selection: Selection) -> Sums:
     return Sums(selection.build.cells.work, pages(selection), matches, matches)
 
 
-def proportions(selection: Selection, topics: list[TopicId]) -> Sums:
+def proportions(selection: Selection, topics: list[TopicId], *, excluding: bool = False) -> Sums:
     """n / N summed over a model's topics, and averaged over the models in which the page has words."""
     models = list(dict.fromkeys(topic.model for topic in topics))
     sizes = [size_field(model) for model in models]
@@ -67,7 +67,14 @@ def proportions(selection: Selection, topics: list[TopicId]) -> Sums:
         summed = total(scoring.share([t for t in topics if t.model == model], clauses) for model in models)
         return summed if len(sizes) == 1 else f"div({summed},{total(f'min(1,{size})' for size in sizes)})"
 
-    params = _params(selection, lambda clauses: [clauses.topics(map(str, topics))], proportion)
+    def counted(clauses: Clauses) -> list[str]:
+        return [
+            clauses.all_of(
+                [clauses.topics(map(str, topics))], but=selection.ruled_out(clauses) if excluding else []
+            )
+        ]
+
+    params = _params(selection, counted, proportion)
     having, summed = _fetch(selection.build, params)
     modelled = pages(selection, " OR ".join(f"{size}:[1 TO *]" for size in sizes))
     return Sums(selection.build.cells.work, modelled, summed, having)
@@ -87,4 +94,4 @@ def measured(selection: Selection, measure: Measure) -> Sums:
         raise TopoiError(
             _("A mean proportion needs a concept with topics; add one, or measure the share of pages.")
         )
-    return proportions(selection, selection.leading_topics)
+    return proportions(selection, selection.leading_topics, excluding=True)

@@ -46,6 +46,7 @@ class Vocabulary:
         self.stems = self.table["stem_number"].to_numpy()
         self.stem_pages = np.bincount(bundle.page_stems.indices, minlength=bundle.page_stems.shape[1])
         self.related_forms = lru_cache(4096)(self._related_forms)
+        self.fitting = lru_cache(256)(self._fitting)
         self._by_key, self._by_stem = _Index(self.table["key"]), _Index(self.table["stem"])
         self._one_of_stem = np.unique(self.stems, return_index=True)[1]
         keys = self.table["key"].combine_chunks()
@@ -77,6 +78,11 @@ class Vocabulary:
         """The commonest forms of each stem, by its number."""
         named = self.table["stem"].take(self._one_of_stem[stems]).to_pylist()
         return [tuple(self.entries(self._by_stem.rows(stem))[:most]) for stem in named]
+
+    def _fitting(self, pattern: str) -> list[str]:
+        """The commonest keys that fit a pattern."""
+        rows = self.matching(pattern)
+        return self.table["key"].take(rows[np.argsort(-self.counts[rows], kind="stable")[:100]]).to_pylist()
 
     def matching(self, pattern: str) -> np.ndarray:
         """The rows whose old or new spelling fits a pattern with * and ?."""

@@ -14,14 +14,22 @@ from app.research.topics import TopicCard
 from topoi import words
 
 CANDIDATES = 5
+Kind = Literal["seed", "form", "misreading", "related"]
+_KINDS: dict[str, Kind] = {
+    "seed": "seed",
+    "spelling": "form",
+    "inflection": "form",
+    "misreading": "misreading",
+}
 
 
 @dataclass(frozen=True)
 class WordChoice:
+    # For the parameter `off`.
     key: str
     spelling: str
     count: int
-    kind: Literal["form", "misreading", "related"]
+    kind: Kind
     on: bool
 
 
@@ -78,17 +86,21 @@ def workshop(selection: Selection) -> Workshop:
 def _words(selection: Selection, concept: Concept) -> list[WordChoice]:
     off = set(map(words.key, selection.query.off))
     blended = selection.query.rank == "blend"
-    listed = [
-        (form.entry, "misreading" if form.kind == "misreading" else "form")
+    found = [
+        WordChoice(form.entry.key, form.entry.spelling, form.entry.count, _KINDS[form.kind], form.is_on(off))
         for seed in concept.seeds
         for form in seed.forms
+        if blended or form.kind != "misreading"
     ]
-    listed += [(related.forms[0], "related") for related in concept.offered]
-    return [
-        WordChoice(entry.key, entry.spelling, entry.count, kind, entry.key not in off)  # type: ignore[arg-type]
-        for entry, kind in dict.fromkeys(listed)
-        if blended or kind == "form"
-    ]
+    for each in concept.offered:
+        found.append(
+            WordChoice(
+                each.switch, each.forms[0].spelling, each.forms[0].count, "related", each.switch not in off
+            )
+        )
+    # A form of one seed may be another seed.
+    typed = {choice.key for choice in found if choice.kind == "seed"}
+    return list({each.key: each for each in found if each.kind == "seed" or each.key not in typed}.values())
 
 
 def _models(build: Build, concept: Concept) -> list[ModelChoices]:

@@ -1,5 +1,6 @@
 """Judging pages, and measuring the rankings by those judgements."""
 
+from collections.abc import Mapping
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Request, Response, UploadFile
@@ -14,6 +15,7 @@ from app.routes.access import Reader, Writer
 from app.routes.context import OpenWorkspace, Selected
 from app.routes.forms import redirect
 from app.routes.rendering import api, page
+from app.workspace.database import Workspace
 from app.workspace.judgements import judge, judged_questions, judgements
 from topoi.errors import TopoiError
 
@@ -30,7 +32,13 @@ def evaluate(selection: Selected, workspace: OpenWorkspace, reader: Reader) -> a
 @router.get("/evaluate", include_in_schema=False)
 def evaluation(request: Request, selection: Selected, workspace: OpenWorkspace, reader: Reader) -> Response:
     result = evaluate(selection, workspace, reader)
-    return page(request, "evaluate.html", result=result, questions=judged_questions(workspace, reader))
+    return page(
+        request,
+        "evaluate.html",
+        result=result,
+        key=question_key(selection),
+        questions=judged_questions(workspace, reader),
+    )
 
 
 @router.post("/evaluate", include_in_schema=False)
@@ -43,8 +51,7 @@ def store_judgement(
     verdict: Annotated[Literal["relevant", "irrelevant", "none"], Form()],
 ) -> Response:
     find_row(selection.build, page_id)
-    judge(workspace, writer, _key(selection), {page_id: _VERDICTS[verdict]})
-    return redirect(request, selection.query.link("evaluate"))
+    return _store(request, selection, workspace, writer, {page_id: _VERDICTS[verdict]})
 
 
 @router.post("/evaluate/qrels", include_in_schema=False)
@@ -63,8 +70,20 @@ def import_qrels(
         )
     if unknown := own.keys() - assessment.rows_of(selection.build, list(own)).keys():
         raise TopoiError(_("There is no page “%(page)s” in this corpus.", page=min(unknown)))
-    judge(workspace, writer, key, dict(own))
-    return redirect(request, selection.query.link("evaluate"))
+    return _store(request, selection, workspace, writer, own)
+
+
+@router.post("/evaluate/reworded", include_in_schema=False)
+def keep_judgements(
+    request: Request,
+    selection: Selected,
+    workspace: OpenWorkspace,
+    writer: Writer,
+    before: Annotated[str, Form()],
+) -> Response:
+    """A suggested seed makes a new question of what she still means as the same."""
+    kept = judgements(workspace, writer, before) | judgements(workspace, writer, _key(selection))
+    return _store(request, selection, workspace, writer, kept)
 
 
 @router.get("/evaluate/qrels", include_in_schema=False)
@@ -83,6 +102,18 @@ def _key(selection: Selection) -> str:
     if not selection.sought:
         raise TopoiError(_("Rankings are evaluated for concepts; give at least one."))
     return question_key(selection)
+
+
+def _store(
+    request: Request,
+    selection: Selection,
+    workspace: Workspace,
+    writer: str,
+    verdicts: Mapping[str, bool | None],
+) -> Response:
+    address = selection.query.but().link("evaluate")
+    judge(workspace, writer, _key(selection), address, verdicts)
+    return redirect(request, address)
 
 
 def _download(name: str, text: str) -> Response:

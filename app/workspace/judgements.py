@@ -1,5 +1,7 @@
 """Which pages answer a question, in one person's judgement."""
 
+from collections.abc import Mapping
+
 from app.workspace.database import Workspace
 
 
@@ -11,12 +13,14 @@ def judgements(workspace: Workspace, owner: str | None, question: str) -> dict[s
 
 
 def judged_questions(workspace: Workspace, owner: str | None) -> dict[str, int]:
-    """Each with its number of judgements."""
-    sql = "SELECT question, count(*) AS pages FROM judgements WHERE owner = ? GROUP BY question"
-    return {row["question"]: row["pages"] for row in workspace.rows(sql, owner)}
+    """Each as it was asked at its latest judgement, with its number of judgements."""
+    sql = "SELECT asked, max(rowid), count(*) AS pages FROM judgements WHERE owner = ? GROUP BY question"
+    return {row["asked"]: row["pages"] for row in workspace.rows(sql, owner)}
 
 
-def judge(workspace: Workspace, owner: str, question: str, verdicts: dict[str, bool | None]) -> None:
+def judge(
+    workspace: Workspace, owner: str, question: str, asked: str, verdicts: Mapping[str, bool | None]
+) -> None:
     """None takes a judgement back."""
     with workspace.writing() as connection:
         for page, relevant in verdicts.items():
@@ -27,5 +31,5 @@ def judge(workspace: Workspace, owner: str, question: str, verdicts: dict[str, b
                 )
             else:
                 connection.execute(
-                    "REPLACE INTO judgements VALUES (?, ?, ?, ?)", (owner, question, page, relevant)
+                    "REPLACE INTO judgements VALUES (?, ?, ?, ?, ?)", (owner, question, page, relevant, asked)
                 )

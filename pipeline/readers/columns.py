@@ -13,6 +13,7 @@ from pipeline.readers.dates import means_undated, parse_date
 from pipeline.readers.decoding import squeeze
 from topoi.corpus import Date
 from topoi.errors import TopoiError
+from topoi.filters import field_name
 
 # For each field, the names under which it is recognised, best first, without case, spaces and punctuation.
 _NAMES = {
@@ -118,7 +119,7 @@ class Columns:
             fields.setdefault("volume", free["band"])
         if "month" not in fields:
             fields.pop("day", None)
-        others = {name: squeeze(name).lower() for name in names if name not in fields.values()}
+        others = {name: field_name(squeeze(name)) for name in names if name not in fields.values()}
         others = {
             name: short for name, short in others.items() if short and not short.startswith("unnamed: ")
         }

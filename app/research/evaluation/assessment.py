@@ -46,7 +46,7 @@ def question_key(selection: Selection) -> str:
     """What judgements belong to. Her choice of topics, forms and ranking may change without losing them."""
     query = selection.query
     concepts = [
-        ",".join(sorted(each.wording.seeds)).lower() or str(each.wording) for each in selection.sought
+        ",".join(sorted(map(str.lower, each.wording.seeds))) or str(each.wording) for each in selection.sought
     ]
     by_topics = not all(each.seeds for each in selection.sought)
     kept = {

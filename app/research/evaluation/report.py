@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from app.research.build import Build
 from app.research.evaluation import trec
-from app.research.evaluation.assessment import question_key, question_name, rows_of
+from app.research.evaluation.assessment import question_key, rows_of
 from app.research.evaluation.methods import runs
 from app.research.evaluation.metrics import metrics
 from app.research.query import Query
@@ -46,8 +46,8 @@ def one_question(concepts: list[str], gold: Judgements | None) -> dict[str, Quer
     return {next(iter(gold or ["1"])): Query().but(concept=concepts)}
 
 
-def judged(keys: Iterable[str]) -> dict[str, Query]:
-    return {question_name(key): Query.from_link(key) for key in keys}
+def judged(links: Iterable[str]) -> dict[str, Query]:
+    return {str(number): Query.from_link(link) for number, link in enumerate(links, 1)}
 
 
 @dataclass(frozen=True)

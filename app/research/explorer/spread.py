@@ -53,7 +53,7 @@ def members(build: Build, field: str) -> tuple[list[str], np.ndarray, np.ndarray
 def over_facets(build: Build, topic: TopicId, sums: Sums) -> dict[str, list[InValue]]:
     """For each facet that tells pages apart, the values in which the topic is strongest."""
     found = {}
-    for field in (name.lower() for name in build.settings.facets):
+    for field in build.facets:
         values, cells, bounds = members(build, field)
         if len(values) < 2:
             continue

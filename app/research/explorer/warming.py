@@ -8,5 +8,5 @@ def warm(build: Build) -> None:
     for table in (junk.signs, catalogue.courses, companions.moments, pairs.quality, atlas.layout):
         for model in build.models:
             table(build, model)
-    for field in build.settings.facets:
+    for field in build.facets:
         spread.members(build, field.lower())

@@ -4,5 +4,7 @@ CREATE TABLE judgements (
     question TEXT NOT NULL,
     page TEXT NOT NULL,
     relevant INTEGER NOT NULL,
+    -- The question in full when this was judged, with its topics and switches.
+    asked TEXT NOT NULL,
     PRIMARY KEY (owner, question, page)
 );
