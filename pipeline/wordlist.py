@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 
 from pipeline.annotate import Tokens
 from pipeline.dictionary import dictionary
+from pipeline.vocabularies.stop_words import default_stop_words
 from topoi import words
 
 # A stem on more of the pages than this, or on fewer than three, is related to nothing in particular.
@@ -44,11 +45,15 @@ def word_list(tokens: Tokens, language: str) -> WordList:
         "pages": np.bincount(counts.indices, minlength=len(keys)),
         "is_word": pc.or_(pc.is_in(keys, known), pc.is_in(modern, known)),
     }
-    return WordList(pa.table(table), _page_stems(counts, keys, numbered))
+    return WordList(pa.table(table), _page_stems(counts, keys, numbered, modern, language))
 
 
-def _page_stems(counts: csr_array, keys: pa.Array, stems: pa.DictionaryArray) -> csr_array:
-    rows = np.flatnonzero(pc.match_substring_regex(keys, rf"\pL{{{_SHORTEST}}}")).astype(np.int32)
+def _page_stems(
+    counts: csr_array, keys: pa.Array, stems: pa.DictionaryArray, modern: pa.Array, language: str
+) -> csr_array:
+    stop_words = pa.array([words.modern(key, language) for key in default_stop_words(language)], pa.string())
+    telling = pc.and_not(pc.match_substring_regex(keys, rf"\pL{{{_SHORTEST}}}"), pc.is_in(modern, stop_words))
+    rows = np.flatnonzero(telling).astype(np.int32)
     shape = len(keys), len(stems.dictionary)
     present = counts @ csr_array((np.ones_like(rows), (rows, stems.indices.to_numpy()[rows])), shape=shape)
     pages = np.bincount(present.indices, minlength=shape[1])

@@ -12,6 +12,14 @@ function described(figure) {
   return JSON.parse(figure.querySelector("script").textContent);
 }
 
+// A saved image leaves the page behind, so it must say what it shows.
+function titled(figure) {
+  const { data, layout } = described(figure);
+  const text = figure.dataset.title.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+  const title = { text, x: 0.01, y: 1, yanchor: "top", pad: { t: 10 }, font: { size: 15 } };
+  return { data, layout: { ...layout, title, margin: { ...layout.margin, t: layout.margin.t + 30 } } };
+}
+
 // On a phone, margins and labels must leave room for the data.
 function narrow(data, layout) {
   layout.font.size = 11;
@@ -42,7 +50,7 @@ for (const figure of document.querySelectorAll(".chart")) {
   for (const button of figure.querySelectorAll("[data-image]")) {
     const format = button.dataset.image;
     const filename = figure.dataset.name.replace(/\W/g, "-");
-    const size = { width: 1000, height, scale: format === "png" ? 3 : 1 };
-    button.addEventListener("click", () => Plotly.downloadImage(described(figure), { format, filename, ...size }));
+    const size = { width: 1000, height: height + 30, scale: format === "png" ? 3 : 1 };
+    button.addEventListener("click", () => Plotly.downloadImage(titled(figure), { format, filename, ...size }));
   }
 }

@@ -37,7 +37,8 @@ function parameter(control) {
   if (prefix === "year:") return value && prefix + value.replace(/\s/g, "").replace(/[-–]/, "..");
   if (prefix) return value && prefix + value;
   // Topics that she chose belong to the seeds that she chose them for.
-  if (ticked && control.value === control.defaultValue) return `${value},${ticked}`;
+  const seeds = (text) => text.toLowerCase().split(/\s*[,;]\s*/);
+  if (ticked && seeds(value).some((seed) => seeds(control.defaultValue).includes(seed))) return `${value},${ticked}`;
   return control.value;
 }
 
@@ -65,4 +66,11 @@ for (const details of document.querySelectorAll("[data-open-when-wide]")) {
   const wide = matchMedia("(min-width: 50rem)");
   wide.onchange = () => (details.open = wide.matches);
   wide.onchange();
+}
+
+// A library's server may be down, or may have moved its images; the link to the image stays.
+for (const image of document.querySelectorAll(".facsimile img")) {
+  const drop = () => image.closest(".reading-room").classList.replace("with-image", "image-failed");
+  if (image.complete && !image.naturalWidth) drop();
+  else image.addEventListener("error", drop);
 }

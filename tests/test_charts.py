@@ -107,6 +107,7 @@ def test_groups_may_overlap_be_split_or_stand_against_the_rest(portal, rows):
         groups = portal.api("compare", a=conditions, **asked)["groups"]
         assert sum(group["pages"] for group in groups) == len(rows)
         assert [behind(portal, group["link"]) for group in groups] == [group["matches"] for group in groups]
+    assert "groups range from" in portal.get("compare", params={"split": "subject", **asked}).text
     split = {group["name"]: group for group in portal.api("compare", split="subject", **asked)["groups"]}
     alone = portal.api("compare", a="subject:Geschichte", **asked)
     assert split["Geschichte"]["share"] == alone["groups"][0]["share"]

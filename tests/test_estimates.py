@@ -213,3 +213,22 @@ def test_against_a_null_finding_the_volume_that_masks_a_difference_is_the_most_i
     )
     assert most_influential(a, b, volumes, volumes + 4, away=True).key == 7
     assert most_influential(a, b, volumes, volumes + 4).key == 4
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_with_strata_the_most_influential_volume_is_that_of_the_adjusted_difference(seed):
+    rng = np.random.default_rng(seed)
+
+    def group():
+        pages = rng.integers(1, 50, 20).astype(float)
+        matches = rng.binomial(pages.astype(int), 0.3).astype(float)
+        return Sums(rng.integers(0, 25, 20), pages, matches, matches, rng.integers(0, 6, 20))
+
+    a, b = group(), group()
+    without = {
+        key: adjusted(a.take(a.work != key), b.take(b.work != key)).difference.value
+        for key in {*a.work, *b.work}
+    }
+    found = most_influential(a, b, a.work, b.work, away=True)
+    assert found.difference == pytest.approx(without[found.key])
+    assert abs(found.difference) == pytest.approx(max(map(abs, without.values())))

@@ -40,6 +40,8 @@ class Filter:
         if not (match := re.fullmatch(rf"{number}?(\.\.){number}?|{number}", self.value, re.ASCII)):
             raise TopoiError(f"“{self}” needs a number or a range, such as {self.field}:1871..1918.")
         low, high = (match[1], match[3]) if match[2] else (match[4], match[4])
+        if low and high and float(low) > float(high):
+            raise TopoiError(f"“{self}” ends before it begins; swap the two numbers.")
         return (float(low) if low else None, float(high) if high else None)
 
 

@@ -5,13 +5,25 @@ import tomllib
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
+from babel.core import Locale, get_global
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
 from topoi.errors import TopoiError
 from topoi.model_settings import DEFAULT_MODELS, ModelSettings
 
 # A model's name becomes part of topic ids, URLs and Solr's field names.
 MODEL_NAME = r"[a-z][a-z0-9_-]{0,39}"
+
+
+def _language_code(given: str) -> str:
+    """`de` for de, de-AT, ger, deu and German."""
+    names, code = Locale("en").languages, given.strip().lower().replace("_", "-").partition("-")[0]
+    # Babel would turn Norwegian's `no` into `nb`, and has no need to touch any other code of two letters.
+    code = get_global("language_aliases").get(code, code) if len(code) > 2 else code
+    code = next((short for short, name in names.items() if name.lower() == code), code)
+    if code not in names:
+        raise ValueError("write the language's ISO 639-1 code, such as de or en")
+    return code
 
 
 class Example(BaseModel):
@@ -28,7 +40,7 @@ class Settings(BaseModel):
 
     title: str = "Corpus"
     description: str = ""
-    language: Annotated[str, StringConstraints(pattern=r"^[a-z]{2,3}$", to_lower=True)]
+    language: Annotated[str, AfterValidator(_language_code)]
     sources: list[str] = Field(min_length=1)
     metadata: str | None = None
     columns: dict[str, str] = {}
@@ -51,7 +63,9 @@ def load_settings(path: Path) -> Settings:
     except UnicodeDecodeError:
         raise TopoiError(f"{path} is not UTF-8, which TOML requires; save it again as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
-        raise TopoiError(f"{path} is not valid TOML: {error}. Correct that line.") from None
+        raise TopoiError(
+            f'{path} is not valid TOML: {error}; put text in straight "quotes", and write paths with /.'
+        ) from None
     except ValidationError as error:
         raise TopoiError(f"{path}: {_explain(error)}") from None
 

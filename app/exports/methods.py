@@ -8,6 +8,7 @@ import numpy as np
 from app.i18n import _, number
 from app.research.build import Build
 from app.research.challenge import POOR_OCR
+from app.research.compare import overlap
 from app.research.distinguish import FALSE_DISCOVERY_RATE
 from app.research.estimates import MIN_MATCHING_WORKS
 from app.research.groups import describe, groups
@@ -164,10 +165,20 @@ def _statistics(selection: Selection, view: str, window: int | None) -> Iterator
             "The measure is the mean proportion of a page’s modelled words that belongs to %(topics)s.",
             topics=", ".join(_topic(build, topic) for topic in selection.leading_topics),
         )
+    compared = groups(selection)
     if query.split:
         yield _("The pages were grouped by “%(field)s”.", field=query.split)
-    elif compared := groups(selection):
-        yield _("The groups were %(names)s.", names="; ".join(f"“{group.name}”" for group in compared))
+    elif compared:
+        yield _(
+            "The groups were %(names)s.",
+            names="; ".join(f"“{group.name}” ({', '.join(group.conditions)})" for group in compared),
+        )
+    if len(compared) > 1 and (shared := overlap(*compared[:2])):
+        yield (
+            _("%(count)s pages are in both groups.", count=number(shared))
+            if len(compared) == 2
+            else _("The groups overlap.")
+        )
     if view == "timeline":
         yield _(
             "Dated pages were counted by %(step)s, and the line pools %(window)s of these steps.",

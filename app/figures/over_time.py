@@ -30,6 +30,7 @@ def corpus_size(overview: Overview) -> Figure:
     bars = {
         "type": "bar",
         "x": years,
+        "width": 0.85,
         "y": [each.pages for each in overview.years],
         "marker": {"color": "#7b7466"},
         "hovertext": [

@@ -1,6 +1,6 @@
 """Rerun a comparison in the ways that a reviewer would ask for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from app.i18n import _, number
@@ -61,6 +61,8 @@ def challenge(selection: Selection) -> Challenge:
     hold = check_field(selection, query.hold) if query.hold else ""
     a, b = _sums(selection.but(query))
     original = contrast(selection, a, b, hold).difference
+    if hold:
+        a, b = (replace(sums, stratum=cells.strata(hold)) for sums in (a, b))
     variants: dict[str, Query] = {}
     if influence := estimates.most_influential(
         a, b, cells.volume, cells.volume, away=_conclusion(original) == 0

@@ -45,6 +45,8 @@ class Comparison:
     notices: list[str]
     measure: str
     sentence: str
+    # Of more than two groups: one sentence about them all.
+    summary: str | None
     difference: float | None
     low: float | None
     high: float | None
@@ -116,6 +118,7 @@ def compare(selection: Selection) -> Comparison:
         selection.notices,
         query.measure,
         sentence(raw, *names, query.measure),
+        _summary(results, query.measure) if len(results) > 2 else None,
         raw.difference.value,
         raw.difference.low,
         raw.difference.high,
@@ -124,7 +127,7 @@ def compare(selection: Selection) -> Comparison:
         adjusted,
         _adjusted_sentence(adjusted, names, query.measure, hold) if adjusted else None,
         results,
-        _overlap(*found[:2]),
+        overlap(*found[:2]),
         _unknown(selection, found),
     )
 
@@ -151,7 +154,7 @@ def _result(
     )
 
 
-def _overlap(a: Group, b: Group) -> int:
+def overlap(a: Group, b: Group) -> int:
     if a.cells is not None and b.cells is not None:
         return int(tally.pages(a.selection)[a.cells & b.cells].sum())
     return int(tally.pages(a.selection.but(a.selection.query.within(b.conditions))).sum())
@@ -199,6 +202,25 @@ def sentence(contrast: Contrast, a: str, b: str, measure: str) -> str:
         "%(found)s: a difference beyond chance (%(value)s points; 95%% interval %(low)s to %(high)s).",
         found=found,
         **interval,
+    )
+
+
+def _summary(results: list[GroupResult], measure: str) -> str | None:
+    values = {group.name: value for group in results if (value := getattr(group, measure).value) is not None}
+    if not values:
+        return None
+    least, most = min(values, key=values.__getitem__), max(values, key=values.__getitem__)
+    contrasts = (group.against_rest_adjusted or group.against_rest for group in results)
+    limits = [(each.difference.low or 0, each.difference.high or 0) for each in contrasts if each]
+    return _(
+        "The %(count)s groups range from %(x)s in “%(a)s” to %(y)s in “%(b)s”; "
+        "for %(clear)s of them, the interval of the difference from the rest excludes zero.",
+        count=len(results),
+        a=least,
+        b=most,
+        x=percent(values[least]),
+        y=percent(values[most]),
+        clear=sum(low > 0 or high < 0 for low, high in limits),
     )
 
 

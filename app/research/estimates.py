@@ -120,22 +120,34 @@ def most_influential(
 ) -> Influence | None:
     """The key (one is given for each cell) whose removal moves the difference most towards or past zero.
 
-    With `away`, the one that leaves the largest difference. None if every removal would leave a group empty.
+    With `away`, the one that leaves the largest difference. Strata, if given, are held constant.
+    None if every removal would leave nothing to compare.
     """
-    keys, codes = np.unique(np.concatenate([keys_a, keys_b]), return_inverse=True)
-    removable = _add(codes, np.concatenate([a.pages, b.pages]), len(keys)) > 0
-    means, without = [], []
-    for sums, key in zip((a, b), np.split(codes, [len(keys_a)]), strict=True):
-        pages, total = _add(key, sums.pages, len(keys)), _add(key, sums.total, len(keys))
-        removable &= pages < pages.sum()
-        means.append(divide(total.sum(), pages.sum()))
-        without.append(divide(total.sum() - total, pages.sum() - pages))
+    keys, key = np.unique(np.concatenate([keys_a, keys_b]), return_inverse=True)
+    given = [np.zeros(len(sums.work)) if sums.stratum is None else sums.stratum for sums in (a, b)]
+    strata, stratum = np.unique(np.concatenate(given), return_inverse=True)
+    # For each cell: pages and total in the first group, pages and total in the second.
+    cells = np.zeros((len(key), 4))
+    cells[: len(keys_a), :2], cells[len(keys_a) :, 2:] = (np.column_stack([s.pages, s.total]) for s in (a, b))
+    parts, part = np.unique(key * len(strata) + stratum, return_inverse=True)
+    key, within = np.divmod(parts, len(strata))
+    whole = _add(stratum, cells, len(strata))
+    before = _weighed(whole)
+    changes = _add(key, _weighed(whole[within] - _add(part, cells, len(parts))) - before[within], len(keys))
+    weight, weighted = (before.sum(axis=0) + changes).T
+    removable = (changes[:, 0] < 0) & (weight > 1e-6)
     if not removable.any():
         return None
-    remaining = (without[0] - without[1])[removable]
-    best = remaining.argmin() if means[0] >= means[1] else remaining.argmax()
-    best = np.abs(remaining).argmax() if away else best
+    remaining = weighted[removable] / weight[removable]
+    best = (np.abs(remaining) if away else -remaining if before[:, 1].sum() >= 0 else remaining).argmax()
     return Influence(keys[removable].tolist()[best], float(remaining[best]))
+
+
+def _weighed(strata: np.ndarray) -> np.ndarray:
+    """Each stratum's weight, as in `adjusted`, and its difference times that weight."""
+    pages_a, total_a, pages_b, total_b = strata.T
+    weighed = (pages_a * pages_b, total_a * pages_b - total_b * pages_a)
+    return np.column_stack([divide(each, pages_a + pages_b) for each in weighed])
 
 
 def _add(index: np.ndarray, values: np.ndarray, length: int) -> np.ndarray:
