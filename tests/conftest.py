@@ -38,8 +38,9 @@ def portal(built, solr_env):
         yield portal
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser():
+    """Not for the session: while it is open, Playwright holds the event loop that downloads need."""
     with sync_playwright() as playwright:
         found = filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"]))
         flags = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]

@@ -25,7 +25,7 @@ def test_the_wheel_runs_init_build_and_serve_away_from_the_checkout(tmp_path, so
     with serving(tmp_path / "project", env=env) as portal:
         assert portal.get("static/icon.svg").text == "from the wheel"
         assert "Krieg" in portal.get("search?concept=Krieg").text
-        assert "Suchen" in portal.get("?lang=de").text
+        assert "Stichwörter" in portal.get("?lang=de").text
 
 
 def test_help_and_serving_load_no_heavy_library():
