@@ -73,7 +73,8 @@ def _band(steps: list[int | str], estimates: list[Estimate], colour: str, group:
         "mode": "lines",
         "fill": "toself",
         "fillcolor": f"{colour}26",
-        "line": {"width": 1, "color": f"{colour}26"},
+        # The outline is all that shows of a bin whose neighbours have no interval.
+        "line": {"width": 1.5, "color": f"{colour}59"},
         "hoverinfo": "skip",
         "showlegend": False,
         "legendgroup": group,
