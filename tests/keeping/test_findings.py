@@ -85,7 +85,7 @@ def test_the_methods_state_the_real_settings(desk):
         "at least 0.125",
         "1872–",
         "counted once",
-        "“Knaben”; “Mädchen”",
+        "“Knaben” (school:Knaben); “Mädchen” (school:Mädchen)",
         "hold “subject” constant",
     ):
         assert fact in methods
