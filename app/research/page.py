@@ -1,6 +1,7 @@
 """One page, to be read."""
 
 from dataclasses import dataclass
+from urllib.parse import quote
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from app.research.build import Build
 from app.research.passages import Marker, Segment
 from app.research.query import Query
 from app.research.ranking import fetch
-from app.research.references import Reference, page_path, references, web_address
+from app.research.references import Reference, references, web_address
 from app.research.search import WeightedTopic, topic_weights_on
 from app.research.selection import Selection
 from app.research.topics import TopicId, largest
@@ -68,8 +69,7 @@ def page_view(selection: Selection, page: str) -> PageView:
         segments=Marker.of(selection).find(stored["text"]).segments(),
         words=details["length"],
         ocr=details["ocr"],
-        image=web_address(details["image"])
-        or (details["image"] and page_path(page).replace("pages", "images", 1)),
+        image=web_address(details["image"]) or (details["image"] and f"images/{quote(page, safe='')}"),
         mixtures={f"{name}:{topic}": p for name, mixture in mixtures.items() for topic, p in mixture.items()},
         sizes={name: int(topics.model.lengths[row]) for name, topics in build.models.items()},
         selected=topic_weights_on(selection, row),

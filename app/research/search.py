@@ -71,7 +71,7 @@ class Results:
     undated: int
 
 
-def search(selection: Selection) -> Results:
+def search(selection: Selection, *, fold_by_default: bool = False) -> Results:
     query, clauses = selection.query, Clauses()
     filters, tags = [], dict[str, list[str]]()
     for position, (field, condition) in enumerate(selection.scope(clauses)):
@@ -79,7 +79,7 @@ def search(selection: Selection) -> Results:
         tags.setdefault(field, []).append(f"t{position}")
     facets = facet_requests(selection, tags)
     facets["years"] = {"type": "terms", "field": "year", "limit": -1, "sort": "index asc"}
-    folding = query.reprints == "fold"
+    folding = query.reprints == "fold" if query.reprints else fold_by_default
     end = query.start + query.rows
     window = {"start": 0, "rows": 2 * end + 10} if folding else {"start": query.start, "rows": query.rows}
     filters.append(f"{{!query tag=match v={clauses.ref(selection.match(clauses))}}}")

@@ -18,7 +18,6 @@ from app.research.concepts import Wording
 from app.research.estimates import MIN_MATCHING_WORKS
 from app.research.groups import describe
 from app.research.query import Query
-from app.research.references import page_path
 from topoi.paths import asset
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -51,7 +50,6 @@ templates.globals |= {
     "figures": figures,
     "links": links,
     "address_of": address_of,
-    "page_path": page_path,
     "describe": describe,
     "wording": Wording.parse,
     "languages": i18n.LANGUAGES,

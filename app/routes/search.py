@@ -1,6 +1,5 @@
 """Finding pages."""
 
-from dataclasses import replace
 from typing import Annotated
 
 import fastapi
@@ -24,10 +23,7 @@ def find(selection: Selected) -> search.Results:
 @router.get("/search", include_in_schema=False)
 def results(request: Request, selection: Selected) -> Response:
     # A reader wants reprints folded; a program expects as many hits as `total` says.
-    folded = selection.but(
-        selection.query.but(reprints=selection.query.reprints or "fold", start=selection.query.start)
-    )
-    found = replace(search.search(folded), notices=selection.notices)
+    found = search.search(selection, fold_by_default=True)
     ambiguous = [senses.senses(selection.build, c) for c in selection.concepts]
     return page(request, "search.html", result=found, senses=ambiguous)
 
