@@ -18,7 +18,7 @@ from topoi.model import Model
 from topoi.model_settings import ModelSettings, TrainingSettings
 
 # Raise this when the same input would give another model.
-VERSION = 4
+VERSION = 5
 # The sampler packs counts and positions into 32 bits.
 MOST_ON_A_PAGE, MOST_IN_TRAINING = 1_000_000, 1_000_000_000
 _WORDS_A_PIECE = 1_000_000

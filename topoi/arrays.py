@@ -1,4 +1,4 @@
-"""Tables and sparse matrices on disk, in forms that open by memory map and hold no pickles."""
+"""Tables and sparse matrices. On disk they open by memory map and hold no pickles."""
 
 from pathlib import Path
 
@@ -37,3 +37,15 @@ def row_of(matrix: csr_array, row: int) -> tuple[np.ndarray, np.ndarray]:
     """The columns and values of one row, without the cost of slicing a matrix."""
     span = slice(matrix.indptr[row], matrix.indptr[row + 1])
     return matrix.indices[span], matrix.data[span]
+
+
+def grouping(groups: np.ndarray, width: int) -> csr_array:
+    """Items by groups, for adding up by multiplication: 1 in each item's group, and nothing for group -1."""
+    kept = np.flatnonzero(groups >= 0).astype(np.int32)
+    return csr_array((np.ones_like(kept), (kept, groups[kept].astype(np.int32))), shape=(len(groups), width))
+
+
+def covered(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """The positions within some spans, end to end."""
+    sizes = sizes.astype(np.int64)
+    return np.arange(sizes.sum()) + np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)

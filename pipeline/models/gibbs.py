@@ -11,11 +11,12 @@ from pipeline.models.sampler import Sampler
 from pipeline.work import cores
 from topoi.model_settings import TrainingSettings
 
-_SAMPLE_GAP = 10
+# Gaps are odd, since a token with two equally likely topics changes between them at every sweep.
+_SAMPLE_GAP = 9
 _OPTIMISE_EVERY = 20
 # With the topics fixed, a page settles within a few sweeps.
 INFER_SWEEPS, _INFER_EASING = 24, 7
-_INFER_SAMPLES = range(INFER_SWEEPS, 8, -2)
+_INFER_SAMPLES = range(INFER_SWEEPS, 14, -1)
 # A topic whose alpha reached 0 could never win a word back.
 _LOWEST_ALPHA = 0.02
 
@@ -23,7 +24,7 @@ _LOWEST_ALPHA = 0.02
 def train(counts: csr_array, settings: TrainingSettings, advance: Advance) -> tuple[Topics, Mixtures]:
     assert settings.topics
     sweeps, start = settings.iterations, settings.alpha / settings.topics
-    gap = max(1, min(_SAMPLE_GAP, sweeps // (4 * settings.samples)))
+    gap = min(_SAMPLE_GAP, sweeps // (4 * settings.samples) | 1)
     sampled = range(sweeps, sweeps // 2, -gap)[: settings.samples]
     optimised = range(max(_OPTIMISE_EVERY, sweeps // 5), sweeps, _OPTIMISE_EVERY)
     alpha = np.full(settings.topics, start)

@@ -5,6 +5,10 @@ q_k = (n_wk + beta) / (n_k + V beta) and all counts leave that token out. Tokens
 so one dense row of q serves many draws. A draw sums n_dk * q_k over the few topics of the page; the sum of
 alpha_k * q_k over all topics is kept up to date, and searched only when the draw falls there.
 
+The draw is Liu's Metropolised Gibbs step. It proposes another topic than the old one, by those weights, and
+accepts it with a probability of (all weights less the old) / (all weights less the new). The posterior is the
+same, and is reached in fewer sweeps because tokens stay less often.
+
 Indices are unsigned, which spares Numba's test for negative ones.
 """
 
@@ -17,7 +21,7 @@ from pipeline.models import lanes
 from pipeline.models.lanes import ONE, TOPIC_BITS, WIDTH, kernel
 
 _STEP, _1 = uint64(WIDTH), uint64(1)
-_AHEAD = uint64(12)
+_AHEAD = uint64(24)
 
 
 class Tokens(NamedTuple):
@@ -32,10 +36,9 @@ class Tokens(NamedTuple):
 
 
 class PageLists(NamedTuple):
-    """n_dk, as entries of count and topic in no order. A count of 0 is a gap."""
+    """n_dk, as entries of count and topic in no order. Zeros follow, to the end of the lanes."""
 
     start: np.ndarray
-    # The entries in use: a multiple of the lanes' width.
     size: np.ndarray
     entries: np.ndarray
 
@@ -66,13 +69,11 @@ def _uniform(bits: uint64, part: int) -> float32:
 
 @kernel
 def _pick_in_lane(partial: np.ndarray, size: uint64, lane: uint64, u: float32) -> uint64:
-    """Draw a position in one lane, by bisecting its sums after each step."""
+    """Draw a position in one lane, by its sums after each step. Counting is faster than bisecting."""
     target = u * partial[size - _STEP + lane]
-    position, steps = lane, size // _STEP
-    while steps > _1:
-        half = steps >> _1
-        position += half * _STEP * uint64(partial[position + (half - _1) * _STEP] <= target)
-        steps -= half
+    position = lane
+    for at in range(lane, size - _STEP, _STEP):
+        position += _STEP * uint64(partial[at] <= target)
     return position
 
 
@@ -87,26 +88,29 @@ def _draw_by_prior(
         sums = lanes.add_products(sums, alpha, q, at)
         lanes.store(partial, at, sums)
     q[old] = old_q
-    sums = lanes.running_sums(sums)
-    lane = lanes.first_above(sums, _uniform(bits, 2) * lanes.last(sums))
+    lane = lanes.first_above(lanes.running_sums(sums), _uniform(bits, 2) * lanes.total(sums))
     new = _pick_in_lane(partial, uint64(len(alpha)), lane, _uniform(bits, 1))
     # Rounding can, very rarely, land on the padding.
     return new if alpha[new] > 0 else uint64(0)
 
 
 @kernel
-def _count_on_page(entries: np.ndarray, start: uint64, size: uint64, topic: uint64) -> uint64:
-    """Add one to a topic that the page may not have yet. Returns the list's new size."""
-    for at in range(start, start + size, _STEP):
-        lane = lanes.find_topic(entries, at, topic)
-        if lane < _STEP:
-            entries[uint64(at) + lane] += uint32(ONE)
-            return size
-    end = start
-    while lanes.find_gap(entries, end) >= _STEP:
-        end += _STEP
-    entries[end + lanes.find_gap(entries, end)] = uint64(ONE) + topic
-    return max(size, end + _STEP - start)
+def _find_on_page(entries: np.ndarray, start: uint64, size: uint64, topic: uint64) -> uint64:
+    """A topic's place in a page's list, or else the first free one."""
+    place = size
+    for at in range(uint64(0), size, _STEP):
+        lane = lanes.find_topic(entries, start + at, topic)
+        place = uint64(at) + lane if lane < _STEP else place
+    return place
+
+
+@kernel
+def _row(values: np.ndarray) -> np.ndarray:
+    """A copy that begins where a cache line does."""
+    room = np.empty(len(values) + WIDTH, float32)
+    row = room[-np.int64(room.ctypes.data) // room.itemsize % WIDTH :][: len(values)]
+    row[:] = values
+    return row
 
 
 @kernel
@@ -128,10 +132,10 @@ def resample(
     """
     entries, width, own = pages.entries, uint64(len(alpha)), 1.0 if learn else 0.0
     smoothing, last_token = beta * len(words.start), uint64(len(tokens.page) - 1)
-    nowhere = width - _1
+    nowhere, every_topic = width - _1, np.arange(len(alpha)).astype(np.uint16)
     # `held` is the current word's n_wk.
-    held, partial = np.zeros(width, np.float64), np.zeros(width, float32)
-    q = (beta / (totals + smoothing)).astype(float32)
+    held = np.zeros(width, np.float64)
+    alpha, q, partial = _row(alpha), _row(beta / (totals + smoothing)), _row(held)
     blank_mass = (alpha.astype(np.float64) * q).sum()
 
     def refresh(topic: uint64) -> float:
@@ -155,38 +159,47 @@ def resample(
             lanes.prefetch(entries, coming + _STEP)
             page, old = tokens.page[token], uint64(tokens.topic[token])
             start, size = uint64(pages.start[page]), uint64(pages.size[page])
+            span = (max(size, _1) + _STEP - _1) & ~(_STEP - _1)
             bits = scramble(salt + tokens.key[token])
 
             # Lane i sums the page's entries i, i + 16 and so on: a draw picks a lane, then an entry in it.
             sums, old_slot = lanes.filled(0), start
-            for at in range(uint64(0), size, _STEP):
+            for at in range(uint64(0), span, _STEP):
                 sums = lanes.add_entries(sums, entries, start + at, q, old)
                 lanes.store(partial, at, sums)
                 lane = lanes.find_topic(entries, start + at, old)
                 old_slot = start + at + lane if lane < _STEP else old_slot
-            sums = lanes.running_sums(sums)
+            on_page = lanes.total(sums)
 
-            # The weight of staying comes first: most tokens stay, and then no count changes.
+            # Most tokens would refuse any proposal, and then none is drawn.
             placed = uint32(old != nowhere)
             old_q = float32((held[old] - own + beta) / (totals[old] - own + smoothing))
             others = float32(entries[old_slot] >> TOPIC_BITS) - float32(1)
             stay = (others + alpha[old]) * old_q * float32(placed)
-            by_prior = float32(mass - np.float64(alpha[old]) * q[old])
-            u = _uniform(bits, 0) * (lanes.last(sums) + (stay + by_prior)) - stay
-            if u < 0 and placed:
+            leave, accept = on_page + float32(mass - np.float64(alpha[old]) * q[old]), _uniform(bits, 0)
+            if accept * stay > leave and placed:
                 continue
 
-            slot = start + _pick_in_lane(partial, size, lanes.first_above(sums, u), _uniform(bits, 1))
-            # Rounding can, very rarely, land on a gap.
-            if u < lanes.last(sums) and entries[slot] >= ONE:
+            u = _uniform(bits, 2) * leave
+            lane = lanes.first_above(lanes.running_sums(sums), u)
+            slot = start + _pick_in_lane(partial, span, lane, _uniform(bits, 1))
+            # Rounding can, very rarely, land past the list's end.
+            if u < on_page and entries[slot] >= ONE:
                 new = uint64(entries[slot] & (ONE - 1))
-                entries[slot] += uint32(ONE)
-                entries[old_slot] -= uint32(ONE) * placed
             else:
-                new = _draw_by_prior(alpha, q, old, partial, bits)
-                entries[old_slot] -= uint32(ONE) * placed
-                pages.size[page] = _count_on_page(entries, start, size, new)
+                new = _draw_by_prior(alpha, q, old, partial, scramble(bits))
+                slot = start + _find_on_page(entries, start, size, new)
+            count = entries[slot] >> TOPIC_BITS
+            if accept * (leave + stay - (float32(count) + alpha[new]) * q[new]) > leave and placed:
+                continue
 
+            entries[slot] = (entries[slot] + uint32(ONE)) | uint32(new)
+            size += uint64(count == 0)
+            entries[old_slot] -= uint32(ONE) * placed
+            if entries[old_slot] < ONE:
+                size -= _1
+                entries[old_slot], entries[start + size] = entries[start + size], 0
+            pages.size[page] = size
             tokens.topic[token] = new
             if learn:
                 held[old] -= 1
@@ -197,8 +210,9 @@ def resample(
 
         # Write the word's list back and blank the row. Its topics are the listed ones and those just drawn.
         filled = uint64(home)
-        for at in range(home, listed + (end - first if learn else uint32(0))):
-            topic = words.topic[at] if at < listed else tokens.topic[first + at - listed]
+        drawn = tokens.topic[first:end] if end - first < width else every_topic
+        for at in range(home, listed + uint32(len(drawn) * learn)):
+            topic = words.topic[at] if at < listed else drawn[at - listed]
             if at >= listed and held[topic] == 0:
                 continue
             if learn and held[topic] > 0:
@@ -209,33 +223,6 @@ def resample(
         if learn:
             words.size[word] = filled - home
             blank_mass = mass
-
-
-@kernel
-def close_gaps(pages: PageLists, first: int, end: int) -> None:
-    """Shorten the lists of some pages to the topics that they have."""
-    entries = pages.entries
-    for page in range(first, end):
-        start = filled = uint64(pages.start[page])
-        for at in range(start, start + pages.size[page]):
-            entry, entries[at] = entries[at], 0
-            entries[filled] = entry
-            filled += uint64(entry >= ONE)
-        pages.size[page] = max(_STEP, (filled - start + _STEP - _1) // _STEP * _STEP)
-
-
-@kernel
-def page_counts(pages: PageLists) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """n_dk as the three arrays of a sparse matrix."""
-    room = pages.size.sum() + 1
-    counts, topics = np.empty(room, float32), np.empty(room, np.int32)
-    ends, filled = np.zeros(len(pages.size) + 1, np.int32), 0
-    for page, start in enumerate(pages.start):
-        for entry in pages.entries[start : start + pages.size[page]]:
-            counts[filled], topics[filled] = entry // ONE, entry % ONE
-            filled += entry >= ONE
-        ends[page + 1] = filled
-    return counts[:filled], topics[:filled], ends
 
 
 @kernel

@@ -135,8 +135,11 @@ def running_sums(builder: Any, lanes: Any) -> Any:
 
 
 @_operation(_FLOAT, _LANES)
-def last(builder: Any, lanes: Any) -> Any:
-    return builder.extract_element(lanes, _INT(WIDTH - 1))
+def total(builder: Any, lanes: Any) -> Any:
+    for half in (8, 4, 2, 1):
+        halves = (ir.VectorType(_INT, half)(list(range(first, first + half))) for first in (0, half))
+        lanes = builder.fadd(*(builder.shuffle_vector(lanes, lanes, chosen) for chosen in halves))
+    return builder.extract_element(lanes, _INT(0))
 
 
 @_operation(_AT, _LANES, _FLOAT)
@@ -151,13 +154,6 @@ def find_topic(builder: Any, lists: Any, at: Any, topic: Any) -> Any:
     """The lane that counts `topic`, or a number past the last lane."""
     found = _bits(builder, _holds(builder, _load(builder, lists, at, _INTS), topic))
     return builder.cttz(found, cgutils.false_bit)
-
-
-@_operation(_AT, _LISTS, _AT)
-def find_gap(builder: Any, lists: Any, at: Any) -> Any:
-    """The first lane whose count is 0, or a number past the last lane."""
-    gaps = builder.icmp_unsigned("<", _load(builder, lists, at, _INTS), _INTS(ONE))
-    return builder.cttz(_bits(builder, gaps), cgutils.false_bit)
 
 
 @_operation(types.void, _LISTS, _AT)

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from pipeline.models.algorithm import Mixtures
+from topoi.arrays import covered
 
 # A topic is dropped from a page when it holds less than this many words and less than this share of them.
 CUT_WORDS, CUT_SHARE = 0.15, 0.02
@@ -39,8 +40,7 @@ def scaled(matrix: csr_array, sums: np.ndarray) -> csr_array:
 
 def spans(lengths: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """The positions of the tokens of some pages, when all pages' tokens stand in one array."""
-    shift = np.cumsum(lengths)[rows] - np.cumsum(lengths[rows])
-    return np.repeat(shift, lengths[rows]) + np.arange(lengths[rows].sum())
+    return covered((np.cumsum(lengths) - lengths)[rows], lengths[rows])
 
 
 def joined(parts: list[tuple[np.ndarray, Mixtures]], lengths: np.ndarray) -> Mixtures:

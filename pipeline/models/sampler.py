@@ -14,11 +14,11 @@ from scipy.sparse import csr_array
 from scipy.special import gammaln
 
 from pipeline.models import kernels
-from pipeline.models.lanes import WIDTH
+from pipeline.models.lanes import ONE, TOPIC_BITS, WIDTH
+from topoi.arrays import covered
 
 # Below this many tokens where two blocks meet, a thread costs more than it saves.
 _FEWEST_TOKENS = 2000
-_TIDY_EVERY = 4
 
 
 class Sampler:
@@ -63,7 +63,6 @@ class Sampler:
         order = np.concatenate(hands)
         before = np.cumsum(self.lengths) - self.lengths
         page_block = before * blocks // max(1, self.lengths.sum())
-        self._first_page = np.searchsorted(page_block, np.arange(blocks + 1))
 
         groups = np.repeat(page_block * words, np.diff(counts.indptr)) + np.argsort(order)[counts.indices]
         sizes = np.bincount(groups, counts.data, blocks * words).astype(np.int64)
@@ -85,8 +84,6 @@ class Sampler:
         salt = np.uint64(kernels.scramble(np.uint64(self._seed << 32 | self._sweeps)))
 
         def meet(block: int, word_block: int) -> np.ndarray:
-            if block == word_block and self._sweeps % _TIDY_EVERY == 0:
-                kernels.close_gaps(self._pages, *self._first_page[block : block + 2])
             totals, runs = self._totals.copy(), tuple(self._first_run[block][word_block : word_block + 2])
             kernels.resample(
                 self._tokens, runs, self._pages, self._words, totals, padded, beta, salt, self._learn
@@ -98,13 +95,18 @@ class Sampler:
             self._totals += sum(self._map(meet, blocks, blocks[shift:] + blocks[:shift]))
 
     def page_topics(self) -> csr_array:
-        return csr_array(kernels.page_counts(self._pages), shape=(len(self.lengths), self.topics))
+        start, size, entries = self._pages
+        held = entries[covered(start, size)]
+        return self._matrix(size, held & (ONE - 1), (held >> TOPIC_BITS).astype(np.float32))
 
     def word_topics(self) -> csr_array:
         start, size, topic, count = self._words
-        ends = np.append(0, np.cumsum(size, dtype=np.int64))
-        used = np.repeat(start - ends[:-1], size) + np.arange(ends[-1])
-        return csr_array((count[used], topic[used], ends.astype(np.int32)), shape=(len(size), self.topics))
+        used = covered(start, size)
+        return self._matrix(size, topic[used], count[used])
+
+    def _matrix(self, sizes: np.ndarray, topics: np.ndarray, counts: np.ndarray) -> csr_array:
+        ends = np.append(0, np.cumsum(sizes)).astype(np.int32)
+        return csr_array((counts, topics.astype(np.int32), ends), shape=(len(sizes), self.topics))
 
     def assignments(self) -> np.ndarray:
         """Each token's topic, page by page and within a page by column."""
@@ -129,13 +131,12 @@ def _whole_lanes(size: np.ndarray | int) -> np.ndarray | int:
 
 
 def _empty_page_lists(most_topics: np.ndarray) -> kernels.PageLists:
-    ends = np.append(0, np.cumsum(_whole_lanes(np.maximum(most_topics, 1))))
+    # A token enters its new topic before it leaves the old one.
+    ends = np.append(0, np.cumsum(_whole_lanes(most_topics + 1)))
     entries = np.zeros(ends[-1] + WIDTH, np.uint32)
     # Lists begin where cache lines do.
     entries = entries[-entries.ctypes.data // entries.itemsize % WIDTH :]
-    return kernels.PageLists(
-        ends[:-1].astype(np.uint32), np.full(len(most_topics), WIDTH, np.uint16), entries
-    )
+    return kernels.PageLists(ends[:-1].astype(np.uint32), np.zeros(len(most_topics), np.uint16), entries)
 
 
 def _empty_word_lists(most_topics: np.ndarray, order: np.ndarray) -> kernels.WordLists:

@@ -166,8 +166,10 @@ def test_from_two_sub_collections_to_a_finding_that_outlasts_a_rebuild(project, 
 
     (project / "builds" / old).rename(project / "old")
     with serving(project, env=solr_env) as portal:
-        new_war = topic_of(portal, "Krieg")
         carried = portal.api("search", concept=war, build=old)
+        card = carried["concepts"][0]["topics"][0]["card"]
+        new_war = card["id"]
+        assert {"Heer", "Schlacht", "Armee"} <= set(card["words"])
         assert f"carried to its closest match, {new_war}" in carried["notices"][0]
         assert carried["total"] == portal.total(concept=new_war)
         refused = portal.get("export/search.csv", params={"concept": war, "build": old})

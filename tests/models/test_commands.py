@@ -19,7 +19,7 @@ def project(tmp_path):
 
 
 def test_tune_prints_a_table_and_writes_a_plot(project, capsys):
-    tune(project, topics=["2,3"], seeds=2, iterations=50)
+    tune(project, topics=["2,3"], seeds=2, iterations=500)
     header, two, three = (line.split() for line in capsys.readouterr().out.splitlines()[:3])
     assert header == ["topics", "coherence", "diversity", "stability"]
     assert (two[0], three[0]) == ("2", "3") and float(two[3]) > 0.99
