@@ -15,12 +15,12 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-import smart_open
 from threadpoolctl import threadpool_limits
 
 from pipeline import taggers
 from pipeline.annotate import Tokens, tokenise
-from pipeline.vocabularies.forms import Forms, covered
+from pipeline.readers.decoding import open_bytes
+from pipeline.vocabularies.forms import Forms
 from pipeline.vocabularies.names import find_names
 from pipeline.vocabularies.tagging import KINDS, OTHER
 from pipeline.work import Work
@@ -83,7 +83,7 @@ def in_tokens(texts: list[str], tokens: Tokens, pages: list[list[Span]]) -> list
 
 def words_of(spans: list[Span], forms: Forms) -> list[list[int]]:
     """Each span as the positions of its words, so that punctuation at its edges does not count."""
-    inside = (covered(np.array([start]), np.array([end]))[0] for start, end in spans)
+    inside = (np.arange(start, end) for start, end in spans)
     return [found for at in inside if (found := at[forms.is_word[forms.tokens.ids[at]]].tolist())]
 
 
@@ -106,7 +106,7 @@ def quality(paths: list[Path], language: str) -> None:
 def speed(paths: list[Path], language: str, sample: int) -> None:
     texts = []
     for path in paths:
-        with smart_open.open(path, encoding="utf-8") as lines:
+        with open_bytes(Path(path)) as lines:
             texts += [json.loads(line)["text"] for line in lines]
     start = time.process_time()
     by_topoi(texts, language)

@@ -13,6 +13,7 @@ from scipy.sparse import csr_array
 from pipeline.shards import Shard
 from pipeline.work import Work
 from topoi import words
+from topoi.arrays import grouping
 from topoi.files import replacing
 
 # Part of every cache entry's name: raise it when tokens or `words.plain` change.
@@ -43,11 +44,19 @@ class Tokens:
         """How often each form occurs."""
         return self.bags(np.arange(len(self.forms), dtype=np.int32), len(self.forms)).sum(axis=0)
 
+    @cached_property
+    def is_word(self) -> np.ndarray:
+        """For each form."""
+        return self.keys.is_valid().to_numpy(zero_copy_only=False)
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        """The words on each page."""
+        return self.bags(np.where(self.is_word, 0, -1), 1).sum(axis=1).astype(np.int32)
+
     def bags(self, columns: np.ndarray, width: int) -> csr_array:
         """Counts of pages by columns, given each form's column, or -1 to leave the form out."""
-        kept = np.flatnonzero(columns >= 0).astype(np.int32)
-        grouping = csr_array((np.ones_like(kept), (kept, columns[kept])), shape=(len(self.forms), width))
-        counts = self._by_form @ grouping
+        counts = self._by_form @ grouping(columns, width)
         counts.sort_indices()
         return counts
 
@@ -59,7 +68,7 @@ class Tokens:
 
     def page_keys(self) -> pa.Array:
         """Each page as the keys of its words with spaces between, which is what Solr indexes."""
-        is_word = self.keys.is_valid().to_numpy(zero_copy_only=False)[self.ids]
+        is_word = self.is_word[self.ids]
         starts = np.concatenate([[0], np.cumsum(is_word)])[self.starts].astype(np.int32)
         return pc.binary_join(pa.ListArray.from_arrays(starts, self.keys.take(self.ids[is_word])), " ")
 

@@ -36,12 +36,6 @@ class Prepared:
         return Vocabularies(self.project, self.tokens, self.work)
 
     @cached_property
-    def lengths(self) -> np.ndarray:
-        """The words on each page."""
-        is_word = self.tokens.keys.is_valid().to_numpy(zero_copy_only=False)
-        return self.tokens.bags(np.where(is_word, 0, -1), 1).sum(axis=1).astype(np.int32)
-
-    @cached_property
     def originals(self) -> np.ndarray:
         years = self.corpus.pages["year_from"].to_numpy().astype(float)
         return find_reprints(self.tokens, years, self.work).astype(np.int32)
@@ -50,7 +44,7 @@ class Prepared:
         """The pages with what the pipeline has found out about them."""
         settings, pages = self.project.settings, self.corpus.pages
         found = {
-            "length": pa.array(self.lengths),
+            "length": pa.array(self.tokens.lengths),
             "ocr": pa.array(ocr_quality(self.tokens, settings.language, self.work), from_pandas=True),
             "original": pa.array(self.originals),
             "work": pa.array(find_works(pages, self.originals, settings.work)),
@@ -60,7 +54,7 @@ class Prepared:
     def sized(self, settings: ModelSettings) -> ModelSettings:
         """The settings with a number of topics."""
         topics = topic_count(
-            settings.vocabulary, int(self.lengths.sum()), int(np.count_nonzero(self.lengths))
+            settings.vocabulary, int(self.tokens.lengths.sum()), int(np.count_nonzero(self.tokens.lengths))
         )
         return settings.model_copy(update={"topics": settings.topics or topics})
 

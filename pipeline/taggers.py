@@ -7,10 +7,9 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from filelock import FileLock
-
 from topoi.errors import TopoiError
 from topoi.files import replacing
+from topoi.locks import lock
 from topoi.paths import downloads
 
 if TYPE_CHECKING:
@@ -45,7 +44,7 @@ def fetch(language: str) -> Path:
     folder = downloads() / name
     if folder.exists():
         return folder
-    with FileLock(f"{folder}.lock"):
+    with lock(Path(f"{folder}.lock")):
         if not folder.exists():
             print(f"Fetching spaCy's model {name} into {folder} (once).", file=sys.stderr)
             try:

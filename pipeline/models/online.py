@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 from pipeline.models.algorithm import Advance, Mixtures, Topics
 from pipeline.models.gibbs import infer
 from pipeline.models.mixtures import sparse_topics
-from topoi.arrays import row_of
+from topoi.arrays import grouping, row_of
 from topoi.model_settings import TrainingSettings
 
 _ITERATIONS_AN_UPDATE = 10
@@ -62,7 +62,7 @@ def train(counts: csr_array, settings: TrainingSettings, advance: Advance) -> tu
         )
         # From gensim's own start, nearly alike for all topics, many would die in the first batch.
         hands = random.permutation(pages) % settings.topics
-        dealt = csr_array((np.ones(pages), (hands, np.arange(pages))), (settings.topics, pages)) @ counts
+        dealt = grouping(hands, settings.topics).T @ counts
         lda.state.sstats = dealt.toarray() + lda.state.sstats / 2
         lda.sync_state()
         lda.update(_Stream(counts, random, passes, advance))

@@ -3,11 +3,11 @@
 from collections import Counter
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from pipeline.vocabularies.cuts import cut, keep, min_pages
 from pipeline.vocabularies.source import Source
 from topoi import words
+from topoi.arrays import grouping
 from topoi.bags import Bags
 from topoi.model_settings import VocabularySettings
 
@@ -67,7 +67,8 @@ def _moved(bags: Bags, moves: dict[int, int]) -> Bags:
     """Count some words as others."""
     target = np.arange(len(bags.words), dtype=np.int32)
     target[list(moves)] = list(moves.values())
-    grouping = csr_array((np.ones_like(target), target, np.arange(len(target) + 1)), shape=(len(target),) * 2)
     own = {" ".join(words.keys(bags.words[column])): column for column in moves}
     forms = {key: moves.get(column, column) for key, column in (own | bags.forms).items()}
-    return keep(Bags(bags.words, bags.counts @ grouping, forms, bags.kinds), np.unique(target))
+    return keep(
+        Bags(bags.words, bags.counts @ grouping(target, len(target)), forms, bags.kinds), np.unique(target)
+    )

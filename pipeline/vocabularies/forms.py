@@ -1,7 +1,7 @@
 """What the corpus and the dictionary say about each distinct form."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 from hashlib import blake2b
 
@@ -10,13 +10,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pipeline.annotate import Tokens
+from pipeline.dictionary import lemmas
 from pipeline.vocabularies.misreadings import misreadings
 from pipeline.vocabularies.stop_words import default_stop_words
 from topoi import words
+from topoi.arrays import covered
 
 # Tokens looked at in one go, which bounds the memory that a pass over the corpus takes.
 _BLOCK = 4_000_000
-_DICTIONARY_CODES = {"hr": "hbs", "sr": "hbs", "bs": "hbs", "no": "nb"}
 _ROMAN_NUMBER = r"^(?i:m{0,2}(cm|cd|d?c{0,4})(xc|xl|l?x{0,4})(ix|iv|v?i{0,4}))$"
 
 
@@ -27,10 +28,11 @@ class Forms:
         """`known` are keys that are no misreadings, though the dictionary may lack them."""
         self.tokens = tokens
         self.language = language
+        self.dictionary = lemmas(language)
         self._known = {self.listed(key) for key in known}
         self.spellings: list[str] = tokens.forms.to_pylist()
         self.counts = self.count(np.ones(len(self.spellings), bool))
-        self.is_word = tokens.keys.is_valid().to_numpy(zero_copy_only=False)
+        self.is_word = tokens.is_word
         self.capital = self.matching(r"^\p{Lu}")
         self.lower = self.matching(r"^\p{Ll}")
         self._modern: dict[str, str] = {}
@@ -119,15 +121,6 @@ class Forms:
         short = self.is_word & self.matching(r"^.{1,14}$")
         return self.where(short, lambda word: self.modern(word) in listed)
 
-    @cached_property
-    def dictionary(self) -> Mapping[str, str]:
-        from simplemma.strategies.dictionaries import dictionary_factory
-
-        code = _DICTIONARY_CODES.get(self.language, self.language)
-        if code not in dictionary_factory.SUPPORTED_LANGUAGES:
-            return {}
-        return dictionary_factory.DEFAULT_DICTIONARY_FACTORY.get_dictionary(code)
-
     def lemma(self, word: str) -> str | None:
         """The dictionary's lemma for a word in this letter case, in its own or its modern spelling."""
         if found := self.dictionary.get(word):
@@ -207,13 +200,7 @@ class Forms:
         return self.text_array(starts, ends).to_pylist()
 
     def text_array(self, starts: np.ndarray, ends: np.ndarray) -> pa.Array:
-        at, offsets = covered(starts, ends)
+        at, offsets = covered(starts, ends - starts), np.append(0, np.cumsum(ends - starts)).astype(np.int32)
         gaps = pa.array(["", " "]).take(self.tokens.spaced[at].astype(np.int8))
         pieces = pc.binary_join_element_wise(gaps, self.tokens.forms.take(self.tokens.ids[at]), "")
         return pc.utf8_ltrim(pc.binary_join(pa.ListArray.from_arrays(offsets, pieces), ""), " ")
-
-
-def covered(starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The positions within some spans, end to end, and where each span begins among them."""
-    offsets = np.concatenate([[0], np.cumsum(ends - starts)]).astype(np.int32)
-    return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], ends - starts), offsets

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pipeline.vocabularies import german_names, voting
-from pipeline.vocabularies.forms import Forms, covered
+from pipeline.vocabularies.forms import Forms
 from pipeline.vocabularies.name_words import NameWords, name_words, winners
 from pipeline.vocabularies.spans import Spans
 from pipeline.vocabularies.tagging import PERSON, PLACE
@@ -19,7 +19,7 @@ def find_mentions(forms: Forms, work: Work) -> Spans:
     names = name_words(forms, work)
     named = names.kind > 0
     chains = _chains(_links(forms, names, work))
-    chained = np.bincount(forms.tokens.ids[covered(chains.starts, chains.ends)[0]], minlength=len(named))
+    chained = np.bincount(forms.tokens.ids[chains.positions], minlength=len(named))
     hyphenated = forms.count(named, forms.matching(r"^[-‐⸗=¬]$"), 1)
     # The "New" of New York, and the first half of a word divided at a line's end.
     only_a_part = (names.common & (names.kind != PERSON) & (chained > 0.7 * forms.counts)) | (

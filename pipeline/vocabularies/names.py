@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pipeline.vocabularies import german_names
-from pipeline.vocabularies.forms import Forms, covered
+from pipeline.vocabularies.forms import Forms
 from pipeline.vocabularies.mentions import find_mentions
 from pipeline.vocabularies.spans import NO_SPANS, Spans, find_listed
 from pipeline.vocabularies.tagging import KINDS, OTHER, PERSON
@@ -66,9 +66,7 @@ def find_names(forms: Forms, listed: list[Entry], work: Work) -> Names:
         [KINDS[kind] for kind in kinds.tolist()],
     )
     persons = mentions[kinds[mentions.values] == PERSON]
-    within = np.bincount(
-        forms.tokens.ids[covered(persons.starts, persons.ends)[0]], minlength=len(forms.counts)
-    )
+    within = np.bincount(forms.tokens.ids[persons.positions], minlength=len(forms.counts))
     return Names(bags, mentions, ~forms.lower & (5 * within > 2 * forms.counts))
 
 

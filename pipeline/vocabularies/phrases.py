@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 from scipy.sparse import hstack
 
-from pipeline.vocabularies.forms import Forms, covered
+from pipeline.vocabularies.forms import Forms
 from pipeline.vocabularies.spans import Spans
 from topoi import words
 from topoi.bags import Bags
@@ -39,7 +39,7 @@ def _spellings(forms: Forms, spans: Spans) -> Counter[tuple[int, str]]:
 
 def with_phrases(bags: Bags, forms: Forms, columns: np.ndarray, spans: Spans, phrases: list[str]) -> Bags:
     """Count the spans as `phrases`, in place of the words within them."""
-    at, _ = covered(spans.starts, spans.ends)
+    at = spans.positions
     within = Spans(at, at + 1, columns[forms.tokens.ids[at]])
     single = bags.counts - within[within.values >= 0].counts(forms, len(bags.words))
     keys = {" ".join(words.keys(text)): len(bags.words) + phrase for phrase, text in _spellings(forms, spans)}

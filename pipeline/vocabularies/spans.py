@@ -7,6 +7,7 @@ from scipy.sparse import coo_array, csr_array
 
 from pipeline.vocabularies.forms import Forms
 from topoi import words
+from topoi.arrays import covered
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,11 @@ class Spans:
 
     def __add__(self, other: "Spans") -> "Spans":
         return Spans(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
+
+    @property
+    def positions(self) -> np.ndarray:
+        """Those of all their tokens."""
+        return covered(self.starts, self.ends - self.starts)
 
     def apart(self) -> "Spans":
         """In order and without overlaps: the leftmost wins, then the longest, then the first."""

@@ -5,9 +5,8 @@ import shutil
 import sys
 from pathlib import Path
 
-from filelock import FileLock
-
 from topoi.errors import TopoiError
+from topoi.locks import lock
 from topoi.paths import downloads
 
 SOLR_VERSION = "9.10.1"
@@ -20,7 +19,7 @@ def solr_prefix(version: str = SOLR_VERSION) -> Path:
     complete = prefix / "complete"
     if complete.exists():
         return prefix
-    with FileLock(f"{prefix}.lock"):
+    with lock(Path(f"{prefix}.lock")):
         if not complete.exists():
             print(f"Fetching Solr {version} and Java into {prefix} (620 MB, once).", file=sys.stderr)
             shutil.rmtree(prefix, ignore_errors=True)
