@@ -1,12 +1,17 @@
 """What a corpus holds, found without training."""
 
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 from pyarrow import compute
 
+from pipeline.annotate import shard_tokens, token_cache
 from pipeline.read import metadata_column, metadata_names
-from pipeline.shards import Corpus
+from pipeline.shards import Corpus, Shard
+from pipeline.work import Work
 
 
 @dataclass(frozen=True)
@@ -40,19 +45,20 @@ def _coverage(pages: pa.Table, name: str) -> Coverage:
     return Coverage(name, len(column) - column.null_count, len(counts), common)
 
 
-def report(corpus: Corpus) -> Report:
-    pages, words, blank = corpus.pages, 0, 0
-    for shard in corpus.shards:
-        texts = shard.texts()
-        empty = compute.sum(compute.equal(texts, "")).as_py()
-        blank += empty
-        words += compute.sum(compute.list_value_length(compute.ascii_split_whitespace(texts))).as_py() - empty
+def _lengths(cache: Path, shard: Shard) -> np.ndarray:
+    return shard_tokens(cache, shard).lengths
+
+
+def report(corpus: Corpus, work: Work) -> Report:
+    """Words are counted as a build counts them, which then finds its tokens in the cache."""
+    pages, counting = corpus.pages, partial(_lengths, token_cache(corpus.shards, work))
+    lengths = np.concatenate(list(work.map("Splitting into words", counting, corpus.shards)))
     first, last = compute.min(pages["year_from"]).as_py(), compute.max(pages["year_to"]).as_py()
     return Report(
         volumes=compute.count_distinct(pages["volume"]).as_py(),
         pages=len(pages),
-        blank_pages=blank,
-        words=words,
+        blank_pages=int((lengths == 0).sum()),
+        words=int(lengths.sum()),
         years=None if first is None else (first, last),
         undated_pages=pages["year_from"].null_count,
         vague_pages=pages["year"].null_count - pages["year_from"].null_count,

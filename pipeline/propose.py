@@ -51,7 +51,7 @@ def propose(project: Project, work: Work, detect: bool) -> Proposal:
         corpus = read_sources(sources, problems, project, work)
     if metadata:
         corpus = describe(corpus, sources, project.path(metadata), project)
-    found_report = report(corpus)
+    found_report = report(corpus, work)
     language = detect_language(corpus) if detect else settings.language
     pages = found_report.pages - found_report.blank_pages
     models = {

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from tests.running import topoi
 from tests.schoolbooks import HOSTILE
 
 
@@ -196,3 +197,8 @@ def test_bad_input_is_refused_with_its_cause(portal, params, status, named):
     reply = portal.get("api/search", params=params)
     assert (reply.status_code, portal.get("search", params=params).status_code) == (status, status)
     assert named in reply.json()["detail"]
+
+
+def test_check_and_the_portal_count_the_same_words_and_blank_pages(portal, built):
+    corpus, report = portal.api("corpus"), topoi("check", built).stdout
+    assert f"({corpus['blank']} blank)" in report and f"Words    {corpus['words']:,}\n" in report

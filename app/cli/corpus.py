@@ -167,7 +167,7 @@ def check(project: Annotated[Path, typer.Argument(help="The project's folder.")]
     opened = Project.open(project)
     with working(opened.cache, Console(stderr=True)) as work:
         corpus = read_corpus(opened, work)
-    found = report(corpus)
+        found = report(corpus, work)
     typer.echo("\n".join([*summary(found), *coverage_lines(found, opened.settings.facets)]))
     for problem in sorted(corpus.problems, key=lambda problem: problem.fatal):
         typer.echo(_line(problem))
