@@ -53,6 +53,8 @@ class Page:
     chapter: str | None = None
     url: str | None = None
     image: str | None = None
+    # Cut by Topoi from a text without pages, so that `label` is no page number of the source.
+    chunk: bool = False
 
 
 # One row a page. A volume's pages stand in reading order, though not always next to each other.
@@ -61,6 +63,7 @@ PAGES = pa.schema(
         ("id", pa.string()),
         ("volume", pa.string()),
         ("page", pa.string()),
+        ("chunk", pa.bool_()),
         ("title", pa.string()),
         ("date", pa.string()),
         ("year", pa.int32()),

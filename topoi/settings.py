@@ -15,7 +15,7 @@ from topoi.model_settings import DEFAULT_MODELS, ModelSettings
 MODEL_NAME = r"[a-z][a-z0-9_-]{0,39}"
 
 
-def _language_code(given: str) -> str:
+def language_code(given: str) -> str:
     """`de` for de, de-AT, ger, deu and German."""
     names, code = Locale("en").languages, given.strip().lower().replace("_", "-").partition("-")[0]
     # Babel would turn Norwegian's `no` into `nb`, and has no need to touch any other code of two letters.
@@ -40,7 +40,7 @@ class Settings(BaseModel):
 
     title: str = "Corpus"
     description: str = ""
-    language: Annotated[str, AfterValidator(_language_code)]
+    language: Annotated[str, AfterValidator(language_code)]
     sources: list[str] = Field(min_length=1)
     metadata: str | None = None
     columns: dict[str, str] = {}

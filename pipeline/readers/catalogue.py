@@ -14,7 +14,7 @@ from pipeline.readers.discovery import format_by_name
 from pipeline.readers.names import image_address, page_key, stem, web_address
 from pipeline.readers.records import Record, date_fields
 from pipeline.readers.source import Source
-from pipeline.readers.tables import ROWS, described_rows, undated
+from pipeline.readers.tables import ROWS, date_notes, described_rows
 from pipeline.shards import Problem
 from topoi.errors import TopoiError
 
@@ -151,7 +151,7 @@ class Catalogue:
 
     def problems(self) -> list[Problem]:
         """To be asked once every page has been described."""
-        causes = [undated(self._odd_dates)] if self._odd_dates else []
+        causes = list(date_notes(self._odd_dates))
         causes += [
             f"No source matches the rows for {names}; check them." for names in _lists(self._unused.values())
         ]

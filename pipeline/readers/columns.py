@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from pipeline.readers.dates import means_undated, parse_date
+from pipeline.readers.dates import is_swappable, means_undated, parse_date
 from pipeline.readers.decoding import squeeze
 from topoi.corpus import Date
 from topoi.errors import TopoiError
@@ -136,7 +136,7 @@ class Columns:
         return found
 
     def date(self, row: Mapping[str, Any]) -> tuple[Date | None, str]:
-        """The row's date, and whatever was written there that is no date."""
+        """The row's date, and what was written there if that could not be read in full."""
         fields = self.fields
         return _date(*[cell(row[fields[part]]) if part in fields else "" for part in _DATE_PARTS])
 
@@ -148,5 +148,5 @@ def _date(written: str, year: str, year_to: str, month: str, day: str) -> tuple[
         parts = f"{year}-{month:0>2}-{day or 0}" if month.isdecimal() else f"{day} {month} {year}"
         rough = parse_date(parts)
     if exact and (not rough or (exact.year_from <= rough.year_to and rough.year_from <= exact.year_to)):
-        return exact, ""
+        return exact, written if is_swappable(written) else ""
     return rough, "" if rough else next((text for text in (written, year) if not means_undated(text)), "")

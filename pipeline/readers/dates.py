@@ -24,6 +24,12 @@ def means_undated(text: str) -> bool:
     return bool(_UNDATED.fullmatch(" ".join(re.findall(r"[^\W_]+", text.lower()))))
 
 
+def is_swappable(text: str) -> bool:
+    """Whether only the year was read from a text that also has day and month."""
+    date = parse_date(text)
+    return bool(date and not date.month and re.fullmatch(r"\d\d? ?([-/]) ?\d\d? ?\1 ?\d{4}", text.strip()))
+
+
 @lru_cache(maxsize=1 << 16)
 def parse_date(text: str) -> Date | None:
     """The date in `text`; None if there is none. Where day and month could be swapped, the year alone."""

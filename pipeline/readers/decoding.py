@@ -11,13 +11,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, AnyStr
 
-import charset_normalizer
+import chardet
 
 from pipeline.readers import limits
 from topoi.errors import TopoiError
 
 COMPRESSIONS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# What editors and spreadsheets on Windows and macOS offer to save as.
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252", "mac-roman", "cp850", "cp1250", "cp1251"]
 _BLOCK = limits.MB
 _HEAD = 1 << 15
 # What UTF-8's umlauts, accents and quotation marks look like in Windows-1252.
@@ -74,22 +75,16 @@ def head(path: Path) -> bytes:
 
 def text_blocks(path: Path) -> Iterator[str]:
     """The text in pieces. The first piece that is not ASCII settles the encoding, however late it comes."""
-    decoder, encoding = None, "ascii"
+    decoder, encoding = None, "utf-8"
     mixed = TopoiError(f"{path.name} is damaged or mixes encodings; save it again as UTF-8.")
     try:
         for block in byte_blocks(path):
             if not decoder and not block.isascii():
-                # A sample of one character: the candidates are judged by whether they can decode the
-                # block, not by how tidy the result looks, which noisy OCR never does.
-                match = charset_normalizer.from_bytes(
-                    block, steps=1, chunk_size=1, cp_isolation=_ENCODINGS, preemptive_behaviour=False
-                ).best()
-                if match is None:
-                    raise TopoiError(f"{path.name} is not UTF-8, UTF-16 or Windows-1252; save it as UTF-8.")
-                encoding = match.encoding
+                found = chardet.detect(block, max_bytes=len(block), include_encodings=_ENCODINGS)
+                encoding = found["encoding"] or encoding
                 decoder = codecs.getincrementaldecoder(encoding)()
             text = decoder.decode(block) if decoder else block.decode("ascii")
-            if encoding == "cp1252" and _GARBLED.search(text):
+            if not encoding.lower().startswith("utf") and _GARBLED.search(text):
                 raise mixed
             yield text.replace("\0", "").replace("\ufeff", "")
         if decoder:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 from pipeline.readers.dates import parse_date
 from pipeline.readers.markup import Element, content, contents, find_all
 from pipeline.readers.names import web_address
 from topoi.corpus import Date, Volume
+from topoi.settings import language_code
 
 _DIGITAL = re.compile(r"ele[ck]troni|digit|online", re.I)
 _AUTHOR = re.compile(r"aut|cre|author|creator|verfasser(?:in)?", re.I)
@@ -115,6 +117,15 @@ def _people(record: Element, role: re.Pattern[str]) -> list[str]:
     return list(dict.fromkeys(filter(None, names)))
 
 
+@cache
+def _language(term: str) -> str:
+    """Libraries write ger, deu or de, which would be three values of a facet."""
+    try:
+        return language_code(term)
+    except ValueError:
+        return term
+
+
 def _metadata(record: Element) -> dict[str, list[str]]:
     origins = _origins(record)
 
@@ -135,7 +146,7 @@ def _metadata(record: Element) -> dict[str, list[str]]:
         "subject": list(dict.fromkeys(subjects)) or contents(record, "subject"),
         "genre": contents(record, "genre"),
         "classification": contents(record, "classification"),
-        "language": contents(record, "language/languageTerm"),
+        "language": list(dict.fromkeys(map(_language, contents(record, "language/languageTerm")))),
         "series": [
             title for host in find_all(record, "relatedItem[@type='host']") if (title := title_of(host))
         ],

@@ -34,6 +34,7 @@ def _record(page: Page) -> Record:
         "id": page.id,
         "volume": volume.id,
         "page": page.label,
+        "chunk": page.chunk,
         "title": volume.title,
         **date_fields(volume.date),
         "chapter": page.chapter,

@@ -110,12 +110,14 @@ def _with_notes(leaf: Leaf) -> str:
     return f"{leaf.text}\n\n{clean(leaf.notes)}".strip() if leaf.notes else leaf.text
 
 
-def paged(volume: Volume, leaves: Iterable[Leaf], options: Options) -> Iterator[Page]:
+def paged(volume: Volume, leaves: Iterable[Leaf], options: Options, *, chunk: bool = False) -> Iterator[Page]:
     """A page for each leaf, blank ones included."""
     for number, leaf in enumerate(_mended(leaves), 1):
         page_id, label = f"{volume.id}-{leaf.key or number}", leaf.label or str(number)
         text = _with_notes(leaf)
-        yield from bounded(Page(page_id, volume, label, text, leaf.chapter, leaf.url, leaf.image), options)
+        yield from bounded(
+            Page(page_id, volume, label, text, leaf.chapter, leaf.url, leaf.image, chunk), options
+        )
 
 
 def chunked(volume: Volume, sections: Iterable[Leaf], options: Options) -> Iterator[Page]:
@@ -125,7 +127,7 @@ def chunked(volume: Volume, sections: Iterable[Leaf], options: Options) -> Itera
         for section in sections
         for chunk in chunks([_with_notes(section)], options.chunk_words)
     )
-    return paged(volume, leaves, options)
+    return paged(volume, leaves, options, chunk=True)
 
 
 def listing(names: Iterable[object], shown: int = 20) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 from pipeline.readers import delimited, json_rows, parquet_rows, spreadsheet
 from pipeline.readers.chunking import chunks
 from pipeline.readers.columns import Columns, cell
+from pipeline.readers.dates import is_swappable
 from pipeline.readers.decoding import clean
 from pipeline.readers.grids import Row
 from pipeline.readers.hyphens import join_hyphens
@@ -78,13 +79,21 @@ def read(source: Source, options: Options) -> Reading:
         )
     if textless:
         yield source.problem(f"No text column in {listing(textless)}; add one.", source.format == "json")
-    if odd_dates:
-        yield source.problem(undated(odd_dates), fatal=False)
+    yield from (source.problem(note, fatal=False) for note in date_notes(odd_dates))
 
 
-def undated(odd_dates: Mapping[str, str]) -> str:
-    named = listing(f"“{text[:40]}” ({place})" for text, place in odd_dates.items())
-    return f"No date could be read from {named}, so those rows are undated; write the year in four digits."
+def date_notes(odd_dates: Mapping[str, str]) -> Iterator[str]:
+    """`odd_dates` has the first place of each date that could not be read in full."""
+
+    def named(swappable: bool) -> str:
+        return listing(
+            f"“{text[:40]}” ({place})" for text, place in odd_dates.items() if is_swappable(text) == swappable
+        )
+
+    if dates := named(False):
+        yield f"No date could be read from {dates}, so those rows are undated; write the year in four digits."
+    if dates := named(True):
+        yield f"Day and month could be swapped in {dates}, so only the year counts; write them as 1871-02-01."
 
 
 def _text(value: Any) -> str:
@@ -126,4 +135,6 @@ def _pages(
     prefix = f"{volume.id}-{source.id}" if columns.get(row, "volume") else volume.id
     for chunk in list(chunks([page.text], options.chunk_words)) or [""]:
         taken[volume.id] += 1
-        yield replace(page, id=f"{prefix}-{taken[volume.id]}", label=str(taken[volume.id]), text=chunk)
+        yield replace(
+            page, id=f"{prefix}-{taken[volume.id]}", label=str(taken[volume.id]), text=chunk, chunk=True
+        )

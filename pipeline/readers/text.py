@@ -38,10 +38,10 @@ def read(source: Source, options: Options) -> Reading:
         credit = _CREDIT.match(first, start.end())
         blocks = _until_licence(chain([first[(credit or start).end() :]], rest))
     if "\f" in first.rstrip() or ("\f" in first and len(first) < 10_000):
-        texts = _between_form_feeds(blocks)
+        yield from paged(volume, map(Leaf, _between_form_feeds(blocks)), options)
     else:
         texts = chunks(map(join_hyphens, _whole_words(blocks)), options.chunk_words)
-    yield from paged(volume, map(Leaf, texts), options)
+        yield from paged(volume, map(Leaf, texts), options, chunk=True)
 
 
 def _trimmed(block: str) -> str:

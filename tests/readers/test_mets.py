@@ -1,5 +1,8 @@
 import pytest
 
+from pipeline.readers.markup import parse_bytes
+from pipeline.readers.mods import describe
+
 DESCRIPTION = """
 <titleInfo><title>Die Neuzeit</title></titleInfo>
 <relatedItem type="host"><titleInfo><title>Weltgeschichte</title></titleInfo></relatedItem>
@@ -101,3 +104,9 @@ def test_links_do_not_leave_the_folder(shelf, alto, tmp_path):
 
 def test_page_files_that_are_named_like_the_images(shelf, alto):
     assert shelf.texts({"book.xml": mets(["tif/1.tif"]), "book_alto/1.xml": alto("eins")}) == ["eins"]
+
+
+@pytest.mark.parametrize(("term", "code"), [("ger", "de"), ("deu", "de"), ("de", "de"), ("xyz", "xyz")])
+def test_a_language_has_one_code(term, code):
+    record = parse_bytes(f"<mods><language><languageTerm>{term}</languageTerm></language></mods>".encode())
+    assert describe("v", [record], None).metadata["language"] == [code]

@@ -18,6 +18,7 @@ SAVED = {
     "utf-16": CLEAN.encode("utf-16"),
     "utf-16 big-endian": ("\ufeff" + CLEAN).encode("utf-16-be"),
     "windows": CLEAN.encode("cp1252"),
+    "macintosh": CLEAN.encode("mac-roman"),
     "crlf": CLEAN.replace("\n", "\r\n").encode(),
     "cr": CLEAN.replace("\n", "\r").encode(),
     "nul": CLEAN.replace("der", "d\0er").encode(),
@@ -42,8 +43,21 @@ def test_compressed_files(shelf, suffix, module):
 @pytest.mark.parametrize("shift", range(4))
 def test_an_umlaut_or_line_end_at_the_edge_of_a_block(tmp_path, encoding, shift):
     first = "a" * (limits.MB - shift)
-    (tmp_path / "a.txt").write_bytes(f"{first}ä\r\nö".encode(encoding))
-    assert list(lines(tmp_path / "a.txt")) == [first + "ä", "ö"]
+    (tmp_path / "a.txt").write_bytes(f"{first}ä\r\nschöne Häfen".encode(encoding))
+    assert list(lines(tmp_path / "a.txt")) == [first + "ä", "schöne Häfen"]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Die Häfen der Küste sind für größere Schiffe zu flach.", "cp850"),
+        ("Přístavy na pobřeží jsou pro větší lodě příliš mělké.", "cp1250"),
+        ("Гавани на побережье слишком мелки для больших судов.", "cp1251"),
+        ("The naïve clerk paid £5 for it.", "cp1252"),
+    ],
+)
+def test_other_encodings_of_one_byte_a_letter(shelf, text, encoding):
+    assert shelf.texts({"a.txt": text.encode(encoding)}) == [text]
 
 
 def test_spaces_at_line_ends(shelf):

@@ -151,3 +151,19 @@ def test_a_catalogue_with_a_summary_is_no_source(shelf):
 
 def test_two_catalogue_rows_for_one_file(shelf):
     assert "a.txt (line 3)" in shelf.error({"a.txt": "a", "list.csv": "file,year\na,1871\na.txt,1900"})
+
+
+def test_a_date_that_reads_two_ways_gets_a_note(shelf):
+    pages, (note,) = shelf.read({"a.csv": "id,date,text\na,01/02/1871,Eins\nb,13/02/1871,Zwei\n"})
+    assert [page["date"] for page in pages] == ["1871", "1871-02-13"]
+    assert not note.fatal and "swapped in “01/02/1871” (line 2)," in note.cause
+
+
+def test_chunks_are_told_from_printed_pages(shelf):
+    files = {
+        "a.csv": "page,text\n7,Eins\n",
+        "b.csv": "title,text\nT,Eins\n",
+        "c.txt": "Eins\fZwei",
+        "d.txt": "Eins",
+    }
+    assert [page["chunk"] for page in shelf.pages(files)] == [False, True, False, False, True]
