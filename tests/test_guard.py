@@ -145,3 +145,19 @@ def test_wrong_credentials_for_solr_stop_the_portal(built, solr_env):
     wrong = Solr.at(solr_env["TOPOI_SOLR_URL"]).url.replace("//", "//nobody:wrong@")
     done = topoi("serve", built, "--port", 0, "--no-browser", env={"TOPOI_SOLR_URL": wrong}, check=False)
     assert done.returncode and "refuses the credentials" in done.stderr
+
+
+def test_head_answers_like_get_without_a_body(portal):
+    for path, status in {"healthz": 200, "search?concept=Krieg": 200, "nowhere": 404}.items():
+        reply = portal.head(path)
+        assert (reply.status_code, reply.content) == (status, b"")
+
+
+def test_a_damaged_build_does_not_tell_readers_where_it_lies(app):
+    builds = app.state.project.builds
+    with in_this_process(app) as url, visitor(url) as portal:
+        for content in ('{"current": "20000101-000000-abcd"}', "damaged"):
+            (builds / "published.json").write_text(content)
+            reply = portal.get("api/search")
+            assert reply.status_code == 503 and "damaged" in reply.text
+            assert str(builds.parent) not in reply.text

@@ -43,7 +43,9 @@ def refuse(request: Request, status: int, message: str) -> Response:
 
 def _ours(request: Request, error: Exception) -> Response:
     status = 404 if isinstance(error, NotFound) else 503 if isinstance(error, Unavailable) else 400
-    return refuse(request, status, str(error))
+    # Where the project lies is no business of a shared portal's readers.
+    project = request.app.state.project
+    return refuse(request, status, str(error).replace(f"{project.state}/", ""))
 
 
 def _invalid(request: Request, error: Exception) -> Response:

@@ -12,7 +12,7 @@ from app.routes.middleware import Layer, access_mode, inner_path
 from app.routes.proxy import is_forwarded
 from app.routes.rendering import json
 
-_READING = ("GET", "HEAD", "OPTIONS")
+_READING = ("GET", "OPTIONS")
 
 
 class Gate(Layer):

@@ -29,3 +29,11 @@ def inner_path(request: Request) -> str:
 
 def access_mode(request: Request) -> str:
     return request.app.state.project.settings.access
+
+
+class Head(Layer):
+    """Monitors and link checkers ask with HEAD. The server leaves the body out."""
+
+    async def handle(self, request: Request, receive: Receive, send: Send) -> None:
+        as_get = {"method": "GET"} if request.method == "HEAD" else {}
+        await self.app({**request.scope, **as_get}, receive, send)

@@ -11,6 +11,7 @@ from app.research.build import Builds
 from app.routes import access, charts, corpus, evaluation, keeping, search, topics
 from app.routes.errors import handle_errors
 from app.routes.language import ChooseLanguage
+from app.routes.middleware import Head
 from app.workspace.database import Workspace
 from app.workspace.labels import Labels
 from topoi.paths import asset, plotly_script
@@ -31,6 +32,7 @@ def create_portal(project: Project, solr: Callable[[], Solr], root_path: str = "
     handle_errors(portal)
     access.guard(portal)
     portal.add_middleware(ChooseLanguage)
+    portal.add_middleware(Head)
     for router in ROUTERS:
         portal.include_router(router)
 

@@ -26,6 +26,7 @@ WRITE_SECONDS = 900
 _LOOKS = {"STATUS", "LIST", "LISTALIASES", "CLUSTERSTATUS"}
 _REPLY_KEYS = {"responseHeader", "error"}
 _PART_DOWN = "Part of the search engine (Solr) is down, so the counts would be incomplete."
+_TOO_MUCH = "The search engine (Solr) refuses this question; leave out some words or filters."
 _threads = threading.local()
 
 
@@ -68,6 +69,8 @@ class Solr:
         except (pysolr.SolrError, requests.RequestException, orjson.JSONDecodeError) as error:
             # Less the query string, which holds the reader's question.
             log.warning("Solr did not answer: %s", " ".join(re.sub(r"\?\S+", "", str(error)).split())[:500])
+            if "HTTP 400" in str(error) or "TooMany" in str(error):
+                raise TopoiError(_TOO_MUCH) from error
             raise Unavailable(_outage(str(error))) from error
         if reply["responseHeader"].get("partialResults"):
             raise Unavailable(_PART_DOWN)
