@@ -1,17 +1,14 @@
 """Time the full export of a built project's pages, and watch the portal's memory meanwhile.
 
-python bench/exports.py PROJECT WORD
+python -m bench.exports PROJECT WORD
 
 WORD is a common word of the corpus, for a ranked list and a concordance.
 """
 
 import sys
 import time
-from pathlib import Path
 
 import psutil
-
-sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from tests.running import serving
 

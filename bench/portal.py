@@ -75,6 +75,11 @@ class Questions:
             "topic": lambda: ("topics/{}:{}".format(*self.topic()), {}),
             "word": lambda: (f"words/{quote(self.seeds().split(',')[0], safe='')}", {}),
             "volume": lambda: (f"volumes/{self.named('volume')}", {}),
+            "map": lambda: ("topics/map", {"model": self.topic()[0]}),
+            "models": lambda: ("models", {"model": self.topic()[0]}),
+            "intrusion": lambda: ("intrusion", {"model": self.topic()[0]}),
+            "corpus": lambda: ("corpus", {}),
+            "workspace": lambda: ("workspace", self.concepts()),
         }
 
     def mixed(self) -> Iterator[Request]:

@@ -10,13 +10,14 @@ import zlib
 from pathlib import Path
 
 import orjson
-import smart_open
+
+from pipeline.readers.decoding import open_bytes
 
 
 def main(target: Path, times: int, sources: list[str]) -> None:
     target.mkdir(parents=True, exist_ok=True)
     for number, source in enumerate(sources):
-        with smart_open.open(source, "rb") as file:
+        with open_bytes(Path(source)) as file:
             pages = [orjson.loads(line) for line in file]
         for copy in range(times):
             with (target / f"pages-{copy}-{number}.jsonl").open("wb") as out:

@@ -10,20 +10,23 @@ import argparse
 import csv
 import sqlite3
 from collections import defaultdict
+from contextlib import closing
+from pathlib import Path
 
 import ir_measures
 import numpy as np
 import orjson
 import requests
-import smart_open
 from scipy import stats
+
+from pipeline.readers.decoding import lines
 
 ROWS = 1000
 
 
 def relevant_pages(labels: str) -> dict[str, set[str]]:
     found = defaultdict(set)
-    with smart_open.open(labels) as file:
+    with closing(lines(Path(labels))) as file:
         for row in csv.DictReader(file):
             for subject in row["subjects"].split():
                 for place in row["places"].split():
@@ -34,7 +37,7 @@ def relevant_pages(labels: str) -> dict[str, set[str]]:
 def bm25_runs(pages: str, queries: dict[str, list[list[str]]]) -> dict[str, list[str]]:
     database = sqlite3.connect(":memory:")
     database.execute("CREATE VIRTUAL TABLE pages USING fts5(id UNINDEXED, text, tokenize=porter)")
-    with smart_open.open(pages) as file:
+    with closing(lines(Path(pages))) as file:
         database.executemany("INSERT INTO pages VALUES (:id, :text)", map(orjson.loads, file))
     runs = {}
     for name, concepts in queries.items():
@@ -82,7 +85,7 @@ def main() -> None:
         parser.add_argument(name)
     given = parser.parse_args()
     relevant = relevant_pages(given.labels)
-    with smart_open.open(given.queries) as file:
+    with closing(lines(Path(given.queries))) as file:
         queries = {
             f"{row['subject']}/{row['place']}": [row["subject_seeds"].split(), row["place_seeds"].split()]
             for row in csv.DictReader(file)

@@ -21,10 +21,10 @@ import numpy as np
 import orjson
 import psutil
 import pysolr
-import smart_open
 from peers import Mallet
 
 from pipeline import taggers
+from pipeline.readers.decoding import open_bytes
 from pipeline.work import cores
 from topoi.builds import current_bundle
 from topoi.bundle import Bundle
@@ -38,7 +38,7 @@ SWEEPS = 1000
 def chosen_lines(sources: list[str], every: int) -> Iterator[bytes]:
     volumes: dict[str, int] = {}
     for source in sources:
-        with smart_open.open(source, "rb") as file:
+        with open_bytes(Path(source)) as file:
             yield from (
                 line
                 for line in file

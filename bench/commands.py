@@ -1,0 +1,52 @@
+"""How long each command takes on a built project, which is left as it was but for one more build.
+
+python -m bench.commands PROJECT WORD
+
+WORD is a word of the corpus, for the finding that is verified and the question that is evaluated.
+"""
+
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from tests.running import TOPOI, serving
+from topoi.project import Project
+
+
+def timed(name: str, *arguments: object) -> None:
+    started = time.perf_counter()
+    command = [TOPOI, *name.split(), *map(str, arguments)]
+    done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+    if done.returncode:
+        raise SystemExit(done.stderr)
+    print(f"{name:32}{time.perf_counter() - started:8.2f} s", flush=True)
+
+
+def main(folder: Path, word: str, scratch: Path) -> None:
+    project = Project.open(folder)
+    timed("--help")
+    timed("init", scratch / "new", "--from", *map(project.path, project.settings.sources))
+    for name in ("read", "check", "status", "build", "reindex"):
+        timed(name, folder)
+    for kind in ("csv", "parquet", "doc-topics", "mallet-state"):
+        timed(f"export --format {kind}", folder, "--to", scratch / kind)
+    timed("backup", folder, "--to", scratch / "backup.tar.gz")
+    timed("restore", scratch / "backup.tar.gz", restored := scratch / "restored")
+
+    started = time.perf_counter()
+    with serving(restored) as portal:
+        portal.get("").raise_for_status()
+        print(f"{'serve, to the first page':32}{time.perf_counter() - started:8.2f} s")
+        best = portal.api("search", concept=word)["hits"][0]["id"]
+        saved = portal.post("findings", params={"concept": word}, data={"view": "search", "title": word})
+    timed("verify", restored, saved.url.rpartition("/")[2])
+    (scratch / "qrels").write_text(f"1 0 {best} 1\n")
+    timed("evaluate", restored, "--concept", word, "--qrels", scratch / "qrels")
+    timed("rollback", restored)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(sys.argv[1]), sys.argv[2], Path(scratch))
