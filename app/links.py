@@ -1,5 +1,6 @@
 """Addresses that templates need, relative to the portal's root."""
 
+from html import escape
 from urllib.parse import quote, urlencode
 
 from markupsafe import Markup
@@ -30,7 +31,7 @@ def with_params(address: str, **params: object) -> str:
 
 def when(address: str, time: str) -> Markup:
     """A link to the pages of one bin of a time chart."""
-    return Markup('<a href="{}">{}</a>').format(time.join(address.rsplit(WHEN, 1)), time)
+    return Markup(f'<a href="{escape(time.join(address.rsplit(WHEN, 1)))}">{escape(time)}</a>')
 
 
 def tabs(build: Build, query: Query) -> list[tuple[str, str, str]]:

@@ -1,5 +1,6 @@
 """Running the portal as a process."""
 
+import gc
 import socket
 import threading
 import webbrowser
@@ -59,6 +60,8 @@ def run(
         if access == "accounts" and all(each.removed for each in Accounts(portal.state.workspace).all()):
             log.warning("Nobody can sign in yet; make an account with `topoi user add`.")
         portal.state.builds.current().warm()
+        # Or every full collection would walk through the vocabularies, while a reader waits.
+        gc.freeze()
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}{root_path}/"
         print(f"Serving {project.settings.title} at {address} (Ctrl-C stops it)", flush=True)
         if open_browser:

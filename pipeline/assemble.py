@@ -11,12 +11,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pipeline.models.places import places
 from pipeline.shards import Corpus
 from pipeline.wordlist import WordList
 from topoi.arrays import save_matrix, save_table
 from topoi.bags import Bags
 from topoi.bundle import Bundle, LeftOut, Manifest, TextPart
 from topoi.files import fingerprint, replacing
+from topoi.model import Model
 from topoi.settings import Settings
 
 
@@ -66,6 +68,7 @@ def assemble(
             _share(shard.path, draft / "text" / f"{number}.parquet")
         for name, folder in models.items():
             shutil.copytree(folder, draft / "models" / name, copy_function=_share)
+            np.save(draft / "models" / name / "places.npy", places(Model.load(folder)))
         if names:
             names.save(draft / "names")
         save_table(draft / "pages.arrow", pages.append_column("cell", pa.array(cells(pages))))

@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
 import pyarrow.compute as pc
 
 from pipeline.assemble import assemble
@@ -91,8 +92,10 @@ def _make_bundle(prepared: Prepared, previous: Bundle | None, report: Report) ->
     project, size = prepared.project, len(prepared.corpus.pages)
     with report.stage("annotate", size) as stage:
         pages = prepared.pages()
-        vocabulary = word_list(prepared.tokens, project.settings.language)
-        stage.tokens = int(prepared.lengths.sum())
+        vocabulary = word_list(
+            prepared.tokens, project.settings.language, prepared.originals == np.arange(size)
+        )
+        stage.tokens = int(prepared.tokens.lengths.sum())
     folders, settings = {}, {}
     for name, wanted in project.settings.models.items():
         if folder := _make_model(name, prepared.sized(wanted), prepared, previous, report):

@@ -41,6 +41,7 @@ def _send(folder: Path, solr: Solr, draft: str, cache: Path, part: tuple[int, Sh
 def _documents(bundle: Bundle, first: int, shard: Shard, keys: pa.Array) -> list[dict[str, Any]]:
     pages = bundle.pages.slice(first, shard.pages)
     rows = np.arange(first, first + shard.pages)
+    stems = bundle.page_stems[first : first + shard.pages]
     month, day = (pages[name].fill_null(0).to_numpy().astype(np.int32) for name in ("month", "day"))
     columns = {name: pages[name] for name in ("id", "cell", "work", "original", "year", "ocr", "length")}
     columns |= {
@@ -54,6 +55,7 @@ def _documents(bundle: Bundle, first: int, shard: Shard, keys: pa.Array) -> list
         "day": pc.add(pc.multiply(pages["year"], 10_000), month * 100 + day),
         "text": shard.texts(),
         "words": keys,
+        "stems": _terms(stems, pa.array(stems.indices).cast(pa.string())),
     }
     weights, strongest = [], []
     for name in bundle.settings.models:
@@ -79,5 +81,9 @@ def _documents(bundle: Bundle, first: int, shard: Shard, keys: pa.Array) -> list
 def _weights(name: str, mixtures: csr_array) -> pa.Array:
     scaled = np.maximum(1, np.rint(mixtures.data.astype(float) * WEIGHT_SCALE)).astype(np.int64)
     topics, held = (pa.array(values).cast(pa.string()) for values in (mixtures.indices, scaled))
-    terms = pc.binary_join_element_wise(f"{name}:", topics, "|", held, "")
-    return pc.binary_join(pa.ListArray.from_arrays(mixtures.indptr.astype(np.int32), terms), " ")
+    return _terms(mixtures, pc.binary_join_element_wise(f"{name}:", topics, "|", held, ""))
+
+
+def _terms(matrix: csr_array, terms: pa.Array) -> pa.Array:
+    """Each row as text, given a term for each entry."""
+    return pc.binary_join(pa.ListArray.from_arrays(matrix.indptr.astype(np.int32), terms), " ")

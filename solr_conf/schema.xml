@@ -32,6 +32,13 @@
     <similarity class="solr.RawTFSimilarityFactory"/>
   </fieldType>
 
+  <fieldType name="set" class="solr.TextField" stored="false" omitNorms="true" omitTermFreqAndPositions="true">
+    <analyzer>
+      <tokenizer name="whitespace"/>
+    </analyzer>
+    <similarity class="solr.RawTFSimilarityFactory"/>
+  </fieldType>
+
   <field name="id" type="string" required="true"/>
   <field name="row" type="int"/>
   <field name="draw" type="long" indexed="false"/>
@@ -47,6 +54,8 @@
   <field name="length" type="int" indexed="false"/>
   <field name="text" type="string" indexed="false" docValues="false" stored="true"/>
   <field name="words" type="keys"/>
+  <!-- The numbers of the stems that can be related words: one term each is much faster than all their forms. -->
+  <field name="stems" type="set"/>
   <field name="mixtures" type="weights"/>
   <field name="strongest" type="string" multiValued="true" docValues="false"/>
   <dynamicField name="size_*" type="int"/>

@@ -121,7 +121,7 @@ def pages(seed=1, volumes=160):
         },
         "blank": {"text": ""},
         "hostile": {
-            "text": f"{HOSTILE} Der Krieg.",
+            "text": f"{HOSTILE} Der Krieg, ein Défilée.",
             "title": HOSTILE,
             "subject": HOSTILE,
             "url": "javascript:alert(1)",

@@ -125,3 +125,18 @@ def test_the_planted_topic_is_what_distinguishes_the_groups(portal, more):
     assert portal.get(f"api/{first['link']}").json()["difference"] == pytest.approx(
         first["difference"], abs=1e-4
     )
+
+
+@pytest.mark.parametrize("concept", ["Krieg", "nouns:1,nouns:2,entities:0,sentiment:3"])
+def test_the_bundle_and_solr_give_the_same_proportions(portal, concept):
+    """To leave out one page of a volume splits its cell, and then Solr has to add up."""
+    asked = {"concept": concept, "measure": "proportion", "bin": "year"}
+    whole, split = (
+        portal.api("timeline", **asked, **more)["bins"] for more in ({}, {"filter": "-copies:v0-1"})
+    )
+    alike = [(a, b) for a, b in zip(whole, split, strict=True) if a["pages"] == b["pages"] > 0]
+    assert len(whole) - 3 < len(alike) < len(whole) - 1
+    for a, b in alike:
+        assert [a[name] for name in ("proportion", "low", "high")] == pytest.approx(
+            [b[name] for name in ("proportion", "low", "high")], abs=1e-4
+        )

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.schoolbooks import THEMES
+from tests.running import serving, topoi
+from tests.schoolbooks import THEMES, write_project
 
 
 @pytest.fixture(scope="module")
@@ -135,5 +136,29 @@ def test_a_wildcard_seed_gets_the_topics_of_the_words_that_fit(portal):
 
 
 @pytest.mark.parametrize("view", ["search", "timeline", "compare"])
-def test_seeds_without_commas_are_pointed_out_in_every_view(portal, view):
-    assert "put commas between them" in portal.get(view, params={"concept": "China Japan Krieg"}).text
+@pytest.mark.parametrize(
+    ("typed", "meant"), [("China Japan Krieg", "China,Japan,Krieg"), ("Tee,Pagoude", "Tee,Pagode")]
+)
+def test_a_slip_in_the_seeds_is_one_click_from_its_correction(portal, view, typed, meant):
+    page = portal.get(view, params={"concept": typed}).text
+    assert f'<a href="{view}?concept={meant}">Did you mean' in page
+
+
+def test_accents_need_not_be_typed_but_umlauts_count(portal):
+    for asked in (
+        {"q": "Defilee"},
+        {"q": '"Defilee"'},
+        {"q": "Défilée"},
+        {"concept": "Defilee", "rank": "keywords"},
+    ):
+        assert portal.ids(**asked) == ["hostile"]
+    assert portal.total(q='"Mühle"') > 0 == portal.total(q='"Muhle"')
+
+
+def test_a_much_reprinted_page_does_not_supply_the_related_words(tmp_path, rows, solr_env):
+    text = "Der Krieg brachte Zwieback und Stiefelwichse, wie man nun in jedem Buch nachlesen kann. " * 2
+    copies = [{"id": f"copy{n}", "volume": f"copy{n}", "text": text} for n in range(60)]
+    topoi("build", write_project(tmp_path, rows[:400] + copies), env=solr_env)
+    with serving(tmp_path, env=solr_env) as portal:
+        related = portal.api("search", concept="Krieg")["concepts"][0]["related"]
+    assert "Schlacht" in related and not {"Zwieback", "Stiefelwichse"} & set(related)

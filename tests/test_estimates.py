@@ -11,6 +11,7 @@ from app.research.estimates import (
     contrast,
     distinguish,
     mean,
+    means,
     most_influential,
 )
 
@@ -232,3 +233,15 @@ def test_with_strata_the_most_influential_volume_is_that_of_the_adjusted_differe
     found = most_influential(a, b, a.work, b.work, away=True)
     assert found.difference == pytest.approx(without[found.key])
     assert abs(found.difference) == pytest.approx(max(map(abs, without.values())))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_many_means_at_once_equal_each_by_itself(seed):
+    random = np.random.default_rng(seed)
+    drawn = books(random, 300, 0.2)
+    total = drawn.total * (random.random(300) if seed % 2 else 1)
+    sums = Sums(random.integers(0, 80, 300), drawn.pages, total, drawn.matches)
+    sets = [random.choice(300, size, replace=False) for size in (0, 1, 4, 9, 40, 300)]
+    for found, cells in zip(means(sums, sets), sets, strict=True):
+        wanted = contrast(sums.take(cells), sums).a
+        assert vars(found) == pytest.approx(vars(wanted))

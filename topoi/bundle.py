@@ -2,11 +2,11 @@
 
 manifest.json      format version, settings, fingerprints
 pages.arrow        one row a page: `topoi.corpus.PAGES`, and length, ocr, original, work, cell
-vocabulary.arrow   one row a key: key, spelling, modern, stem, stem_number, count, pages, is_word
+vocabulary.arrow   one row a key: key, spelling, modern, stem, stem_number, stem_pages, count, pages, is_word
 page_stems/        pages by stem numbers: 1 where a page has a stem that could be a related word
 text/N.parquet     the pages' text, in order
 names/             every name found (Bags)
-models/NAME/       a Model
+models/NAME/       a Model, and places.npy: where its topics lie on the map
 """
 
 from datetime import datetime
@@ -21,7 +21,7 @@ from scipy.sparse import csr_array
 
 from topoi.arrays import load_matrix, load_table
 from topoi.bags import Bags
-from topoi.errors import TopoiError
+from topoi.errors import Unavailable
 from topoi.model import Model
 from topoi.settings import Settings
 
@@ -62,11 +62,11 @@ class Bundle:
         try:
             manifest = orjson.loads((folder / "manifest.json").read_bytes())
         except (OSError, orjson.JSONDecodeError) as error:
-            raise TopoiError(
+            raise Unavailable(
                 f"The build in {folder} is damaged ({error}); run `topoi build` again."
             ) from None
         if manifest.get("format") != FORMAT:
-            raise TopoiError(
+            raise Unavailable(
                 f"The build in {folder} has format {manifest.get('format')} and this Topoi reads format "
                 f"{FORMAT}; upgrade Topoi."
             )
@@ -100,6 +100,9 @@ class Bundle:
         if name not in self._columns:
             self._columns[name] = self.pages[name].to_numpy()
         return self._columns[name]
+
+    def places(self, model: str) -> np.ndarray:
+        return np.load(self.folder / "models" / model / "places.npy")
 
     def text_path(self, part: int) -> Path:
         return self.folder / "text" / f"{part}.parquet"

@@ -33,6 +33,15 @@ def similarities(a: Model, b: Model) -> np.ndarray:
     return np.minimum(cosines.toarray(), 1)
 
 
+def likeness(model: Model, topics: np.ndarray) -> np.ndarray:
+    """Some topics by the same: the cosines of their top words.
+
+    With the roots of the weights, one frequent word that two topics share does not make them twins.
+    """
+    unit = unit_rows(model.top_by_word.T.tocsr()[topics].sqrt())
+    return (unit @ unit.T).toarray().astype(np.float32)
+
+
 def match(a: Model, b: Model) -> list[tuple[int, int, float]]:
     """(topic of a, topic of b, similarity), one to one with the greatest sum; the most similar first."""
     cosines = similarities(a, b)

@@ -13,6 +13,9 @@ from scipy.sparse import csr_array
 from topoi.arrays import load_matrix, row_of, save_matrix
 from topoi.bags import Bags
 
+# A word outside a topic's top 100 weighs nothing in equation 1.
+TOP_WORDS = 100
+
 
 @dataclass(frozen=True)
 class Model:
@@ -66,6 +69,18 @@ class Model:
         best = np.argsort(-held, kind="stable")[:count]
         total = self.topic_sizes[topic] + self.beta * len(self.bags.words)
         return columns[best], (held[best].astype(np.float64) + self.beta) / total
+
+    @cached_property
+    def top(self) -> list[tuple[np.ndarray, np.ndarray]]:
+        """`top_words` of every topic."""
+        return [self.top_words(topic, TOP_WORDS) for topic in range(self.topics)]
+
+    @cached_property
+    def top_by_word(self) -> csr_array:
+        """Words by topics: p(word | topic) where the word is among the topic's top words."""
+        columns, weights = (np.concatenate(part) for part in zip(*self.top, strict=True))
+        topics = np.repeat(np.arange(self.topics), [len(top[0]) for top in self.top])
+        return csr_array((weights, (columns, topics)), shape=self.topic_words.shape[::-1])
 
     def mixture(self, row: int) -> dict[int, float]:
         """p(topic | page) for the topics stored with a page."""

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import Any, Literal
 from urllib.parse import quote
 
+from app import links
 from app.exports.tables import batches, json_array
-from app.research.references import Reference, page_path
+from app.research.references import Reference
 from topoi.files import fingerprint
 
 CitationFormat = Literal["ris", "bib", "csl.json"]
@@ -60,7 +61,7 @@ def cite(page: Reference, language: str, portal: str | None, note: str = "") -> 
     def values(english: str, german: str) -> list[str]:
         return [_line(value) for value in page.metadata.get(english) or page.metadata.get(german, [])]
 
-    address = page.url or (portal + page_path(page.id) if portal else "")
+    address = page.url or (portal + links.path("pages", page.id) if portal else "")
     return Citation(
         page.id,
         _line(page.chapter or page.title),
@@ -70,7 +71,7 @@ def cite(page: Reference, language: str, portal: str | None, note: str = "") -> 
         "; ".join(values("publisher", "verlag")),
         "; ".join(values("place", "verlagsort")),
         "; ".join(values("edition", "auflage")),
-        _line(page.page),
+        "" if page.chunk else _line(page.page),
         [[int(part) for part in parts if part] for parts in _DAY.findall(page.date or "")],
         quote(address, safe="%/:?#[]@!$&'()*+,;="),
         language,

@@ -38,7 +38,7 @@ ANSWERS: dict[View, Callable[[Selection], Any]] = {
 
 
 def hidden_topics(build: Build) -> list[str]:
-    return sorted(topic for topic, label in build.labels().items() if label.hidden)
+    return sorted(map(str, build.hidden()))
 
 
 def freeze(

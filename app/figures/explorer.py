@@ -76,9 +76,12 @@ def topic_map(build: Build, atlas: Atlas, query: Query) -> Figure:
 
 
 def pages_in(stretch: Stretch) -> str:
+    first, last = stretch.first, stretch.last
     if stretch.pages == 1:
-        return _("p. %(page)s", page=stretch.first)
-    return _("pp. %(first)s–%(last)s", first=stretch.first, last=stretch.last)
+        return _("chunk %(page)s", page=first) if stretch.chunk else _("p. %(page)s", page=first)
+    if stretch.chunk:
+        return _("chunks %(first)s–%(last)s", first=first, last=last)
+    return _("pp. %(first)s–%(last)s", first=first, last=last)
 
 
 def through_volume(build: Build, volume: VolumeView, query: Query) -> Figure:

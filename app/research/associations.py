@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from app.research import scoring
 from app.research.build import Build
-from app.research.clauses import Clauses
+from app.research.clauses import FIRST_PRINTINGS, Clauses
 from app.research.keywords import Term
 from app.research.suggest import preselected, usable
 from app.research.topics import SHORT_PAGE, TopicId, dense_row, largest
@@ -27,12 +27,13 @@ SAMPLE = 1500
 _DOUBT = 8
 _CANDIDATES = 400
 _FEWEST_MEETINGS = 3
-_FORMS = 3
+_FORMS = 12
 
 
 @dataclass(frozen=True)
 class Related:
-    # Its commonest forms.
+    # The number of its stem, and its commonest forms.
+    stem: int
     forms: tuple[Entry, ...]
     # Scaled so that a page with the seeds has a total of 1 on average.
     weight: float
@@ -62,21 +63,21 @@ def home_model(build: Build, seeds: tuple[str, ...]) -> str | None:
 
 
 def topic_weights(
-    build: Build, seeds: tuple[str, ...], named: tuple[TopicId, ...] | None, excluded: list[TopicId]
+    build: Build, seeds: tuple[str, ...], named: tuple[TopicId, ...] | None, barred: frozenset[TopicId]
 ) -> dict[TopicId, float]:
     """A topic weighs by the share of its words that are seeds; the heaviest weighs 1."""
     shares: dict[TopicId, float] = {}
     holding: set[TopicId] = set()
     for model, topics in build.models.items():
         held = seed_shares(build, model, seeds)
-        share = held / np.maximum(topics.model.topic_sizes, 1) * usable(build, model, excluded)
+        share = held / np.maximum(topics.model.topic_sizes, 1) * usable(build, model, barred)
         shares |= {TopicId(model, number): float(share[number]) for number in np.flatnonzero(share).tolist()}
         holding |= {
             TopicId(model, n) for n in np.flatnonzero((share > 0) & (held >= HOLDING * held.sum())).tolist()
         }
     ranked = sorted(shares, key=lambda topic: -shares[topic])
     strong = [topic for topic in ranked[:TOPICS] if shares[topic] >= FAINTEST_TOPIC * shares[ranked[0]]]
-    offered = [*strong, *preselected(build, list(seeds), excluded)]
+    offered = [*strong, *preselected(build, list(seeds), barred)]
     # A topic that she adds and that has nothing to do with the seeds counts in full.
     chosen = {
         topic: shares[topic] / shares[ranked[0]] if topic in holding or topic in offered else 1.0
@@ -108,16 +109,18 @@ def seed_pages(
     topics_out: tuple[TopicId, ...],
 ) -> SeedPages | None:
     clauses = Clauses()
+    # The words of a page that was printed ten times have still met only once.
     having = clauses.all_of(
-        [clauses.any_of(map(clauses.keywords, seeds))], but=scoring.excluding(words_out, topics_out, clauses)
+        [clauses.any_of(map(clauses.keywords, seeds)), FIRST_PRINTINGS],
+        but=scoring.excluding(words_out, topics_out, clauses),
     )
-    strength = clauses.ref(scoring.seed_evidence(build, seeds, home, clauses))
-    reply = build.select(
-        clauses.params(fq=having, sort="draw asc", rows=SAMPLE, fl=f"row,strength:{strength}")
-    )["response"]
+    strength = f"{{!func}}{scoring.seed_evidence(build, seeds, home, clauses)}"
+    reply = build.select(clauses.params(q=strength, fq=having, sort="draw asc", rows=SAMPLE, fl="row,score"))[
+        "response"
+    ]
     if not reply["docs"]:
         return None
-    rows, strengths = (np.array([page[name] for page in reply["docs"]]) for name in ("row", "strength"))
+    rows, strengths = (np.array([page[name] for page in reply["docs"]]) for name in ("row", "score"))
     taken = tuple(key for term in (*seeds, *words_out) for slot in term.slots for key in slot)
     return SeedPages(rows, strengths, reply["numFound"] / len(rows), taken)
 
@@ -140,9 +143,11 @@ def related_words(build: Build, sample: SeedPages) -> list[Related]:
     met = np.bincount(present.indices)
     stems = np.flatnonzero(met >= _FEWEST_MEETINGS)
     met, together = met[stems], (strengths @ present)[stems]
-    # What only the luck of the draw may have brought together is discounted.
-    together = together * sample.scale * (1 - np.sqrt((1 - 1 / sample.scale) / met))
-    anywhere = sample.scale * strengths.sum() / build.bundle.manifest.pages
+    # What only the luck of the draw may have brought together is discounted, and no word meets the seeds on
+    # more pages than it has.
+    scale = sample.scale * (1 - np.sqrt((1 - 1 / sample.scale) / met))
+    together = together * np.minimum(scale, vocabulary.stem_pages[stems] / met)
+    anywhere = sample.scale * strengths.sum() / build.first_printings
     typical = strengths @ strengths / strengths.sum()
     pointing = np.clip((together / (vocabulary.stem_pages[stems] + _DOUBT) - anywhere) / typical, 0, 1)
     pointing[(pointing < FAINTEST_WORD) | np.isin(stems, vocabulary.stems_of(sample.taken))] = 0
@@ -154,7 +159,7 @@ def related_words(build: Build, sample: SeedPages) -> list[Related]:
     lengths = scoring.related_length(build, build.bundle.column("length")[sample.rows])
     usual = np.mean(present[:, chosen] @ weights / lengths)
     families = vocabulary.families(stems[best], _FORMS)
-    return [Related(forms, float(weight / usual)) for forms, weight in zip(families, weights, strict=True)]
+    return list(map(Related, stems[best].tolist(), families, (weights / usual).tolist()))
 
 
 def _varied(present: csr_array, strengths: np.ndarray, pointing: np.ndarray) -> list[int]:

@@ -7,13 +7,13 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
-import pyarrow.compute as pc
 
 from app.i18n import _
 from app.research.cells import Cells
 from app.research.topics import TopicCard, TopicId, Topics
-from app.research.vocabulary import Vocabulary
+from app.research.vocabulary import Index, Vocabulary
 from topoi import words
+from topoi.arrays import row_of
 from topoi.builds import current_build
 from topoi.bundle import Bundle
 from topoi.errors import NotFound
@@ -61,6 +61,10 @@ class Build:
         """By the row of an original: how many reprints it has."""
         return np.bincount(self.bundle.column("original"), minlength=self.bundle.manifest.pages) - 1
 
+    @cached_property
+    def first_printings(self) -> int:
+        return int(np.count_nonzero(self.copies >= 0))
+
     def topic(self, text: str) -> TopicId:
         topic = TopicId.parse(text)
         if (
@@ -85,12 +89,23 @@ class Build:
         return self.models[name]
 
     def row(self, page: str) -> int | None:
-        row = pc.index(self.bundle.pages["id"], page).as_py()
-        return None if row < 0 else row
+        ids = self.bundle.pages["id"]
+        return next((row for row in self._ids.rows(page).tolist() if ids[row].as_py() == page), None)
+
+    @cached_property
+    def _ids(self) -> Index:
+        return Index(self.bundle.pages["id"])
 
     def labels(self) -> Mapping[str, Label]:
         """By topic id."""
         return self._builds.labels(self)
+
+    def pages_of(self, topic: TopicId) -> tuple[np.ndarray, np.ndarray]:
+        """The rows of the pages that have a topic, and n on each."""
+        return row_of(self.models[topic.model].by_topic, topic.number)
+
+    def hidden(self) -> frozenset[TopicId]:
+        return frozenset(self.topic(topic) for topic, label in self.labels().items() if label.hidden)
 
     def card(self, topic: TopicId) -> TopicCard:
         label = self.labels().get(str(topic), Label())
@@ -113,7 +128,12 @@ class Build:
         for topics in self.models.values():
             for table in ("forms", "word_totals", "by_topic"):
                 getattr(topics, table)
-        for owner, table in ((self, "cells"), (self, "copies"), (self.bundle, "names")):
+        for owner, table in (
+            (self, "cells"),
+            (self, "_ids"),
+            (self, "first_printings"),
+            (self.bundle, "names"),
+        ):
             getattr(owner, table)
 
 

@@ -11,6 +11,7 @@ from topoi.solr.fields import WEIGHT_SCALE
 
 EVERYTHING = "*:*"
 NOTHING = "{!lucene}-*:*"
+FIRST_PRINTINGS = "filter(reprint:0)"
 
 
 class Clauses:
@@ -39,7 +40,7 @@ class Clauses:
         return f"{field}:[{'*' if low is None else low} TO {'*' if high is None else high}]"
 
     def at_least(self, function: str, bound: float) -> str:
-        return f"{{!frange l={bound!r} v={self.ref(function)}}}"
+        return f"{{!frange l={bound!r} v={self.ref(everywhere(function))}}}"
 
     def all_of(self, queries: Iterable[str], but: Iterable[str] = ()) -> str:
         # Not `filter`, whose clauses Solr computes over all pages, one by one, in order to cache them.
@@ -47,6 +48,10 @@ class Clauses:
         return (
             wanted[0] if len(wanted) == 1 and not unwanted else self._boolean(must=wanted, must_not=unwanted)
         )
+
+    def as_set(self, query: str) -> str:
+        """Computed by itself and in bulk, which for many terms is faster than page by page."""
+        return self._boolean(filter=[query])
 
     def any_of(self, queries: Iterable[str]) -> str:
         options = list(queries) or [NOTHING]
@@ -72,8 +77,7 @@ class Clauses:
         return f"{{!field f=words v={self.ref(' '.join('|'.join(slot) for slot in keywords.slots))}}}"
 
     def _score(self, query: str) -> str:
-        # Without a default, any formula around it would have no value on pages that the query misses.
-        return f"def(query({self.ref(query)}),0)"
+        return f"query({self.ref(query)})"
 
     def occurrences(self, term: Term) -> str:
         """A function: how often a page has the term. A wildcard with very many forms counts once."""
@@ -83,13 +87,9 @@ class Clauses:
         """The pages that store any of these topics."""
         return self.any_of(self.equal("mixtures", topic) for topic in topics)
 
-    def weighted_words(self, weights: dict[tuple[str, ...], float]) -> str:
-        """A function: the sum of the weights of the words that a page has, each in any of its keys."""
-        listed = (
-            f"({' '.join(f'words:{_escaped(key)}' for key in keys)})^={weight:.6f}"
-            for keys, weight in weights.items()
-        )
-        return self._score(" ".join(listed))
+    def weighted_stems(self, weights: dict[int, float]) -> str:
+        """A function: the sum of the weights of the stems that a page has."""
+        return self._score(" ".join(f"stems:{stem}^{weight:.6f}" for stem, weight in weights.items()))
 
     def held(self, weights: dict[str, float]) -> str:
         """A function: the weighted sum of the topics' n on a page."""
@@ -99,6 +99,15 @@ class Clauses:
 
 def _escaped(term: str) -> str:
     return re.sub(r"\W", r"\\\g<0>", term)
+
+
+def everywhere(function: str) -> str:
+    """The same function, with a value on every page.
+
+    For Solr, a formula has no value on a page that one of its queries misses, though it computes with 0
+    there. `abs` does not ask, and costs less than a default for each query. `min` and `max` do ask.
+    """
+    return f"abs({function})"
 
 
 def total(functions: Iterable[str]) -> str:

@@ -89,9 +89,9 @@ class Concept:
     home: str | None
     # How much of these topics a page with the seeds has on average; 0 without seeds.
     usual_share: float
-    # All related words, and the weights of those that are on, by their keys.
+    # All related words, and those that are on.
     offered: list[Related]
-    related: dict[tuple[str, ...], float]
+    related: list[Related]
     # Seeds that no page has.
     unknown: list[str]
 
@@ -116,6 +116,9 @@ class Concept:
     def with_seed(self, seed: str) -> Wording:
         return replace(self.wording, seeds=(*self.wording.seeds, seed))
 
+    def with_seed_replaced(self, old: str, new: str) -> Wording:
+        return replace(self.wording, seeds=tuple(new if seed == old else seed for seed in self.wording.seeds))
+
     def with_exclusion_toggled(self, topic: TopicId) -> Wording:
         wording = self.wording
         others = tuple(each for each in wording.excluded_topics if each != topic)
@@ -138,30 +141,32 @@ def check_size(wording: Wording) -> None:
 
 
 def resolve(build: Build, query: Query, text: str) -> Concept:
+    return _resolve(build, text, query.rank, frozenset(map(words.key, query.off)), build.hidden())
+
+
+@lru_cache(512)
+def _resolve(build: Build, text: str, rank: Rank, off: frozenset[str], hidden: frozenset[TopicId]) -> Concept:
+    """Remembered, since every group and every view of a question has the same concepts."""
     wording = Wording.parse(text)
     check_size(wording)
     for topic in (*(wording.topics or ()), *wording.excluded_topics):
         build.topic(str(topic))
-    off = {words.key(form) for form in query.off}
     seeds = [_seed(build, seed, off) for seed in wording.seeds]
-    excluded_words = [_seed(build, word, set()).plain for word in wording.excluded_words]
-    topics = _topics(build, wording, query.rank)
+    excluded_words = [_seed(build, word, frozenset()).plain for word in wording.excluded_words]
+    topics = _topics(build, wording, rank, hidden.union(wording.excluded_topics))
     leading = _leading(wording, topics)
     home, found = home_model(build, wording.seeds), tuple(seed.wide for seed in seeds if seed.wide.pages)
-    blended = query.rank == "blend" and found
+    blended = rank == "blend" and found
     sample = (
         seed_pages(build, found, home, tuple(excluded_words), wording.excluded_topics) if blended else None
     )
     offered = related_words(build, sample) if sample else []
     usual = max(LEAST_USUAL, usual_share(build, sample, topics)) if sample else 0.0
-    related = {
-        tuple(form.key for form in each.forms): each.weight for each in offered if each.switch not in off
-    }
+    related = [each for each in offered if each.switch not in off]
     unknown = [seed.text for seed in seeds if not _occurs(build, seed.wide)]
     return Concept(wording, seeds, topics, leading, excluded_words, home, usual, offered, related, unknown)
 
 
-@lru_cache(512)
 def _occurs(build: Build, seed: Term) -> bool:
     """Of a phrase, only Solr knows."""
     if len(seed.slots) == 1 or not seed.pages:
@@ -180,19 +185,18 @@ def _leading(wording: Wording, topics: dict[TopicId, float]) -> list[TopicId]:
     ]
 
 
-def _topics(build: Build, wording: Wording, rank: Rank) -> dict[TopicId, float]:
-    excluded = list(wording.excluded_topics)
+def _topics(build: Build, wording: Wording, rank: Rank, barred: frozenset[TopicId]) -> dict[TopicId, float]:
     if rank == "blend":
-        return topic_weights(build, wording.seeds, wording.topics, excluded)
+        return topic_weights(build, wording.seeds, wording.topics, barred)
     if rank == "paper":
         return dict.fromkeys(
-            preselected(build, list(wording.seeds), excluded) if wording.topics is None else wording.topics,
+            preselected(build, list(wording.seeds), barred) if wording.topics is None else wording.topics,
             1.0,
         )
     return {}
 
 
-def _seed(build: Build, text: str, off: set[str]) -> Seed:
+def _seed(build: Build, text: str, off: frozenset[str]) -> Seed:
     if "*" in text:
         wild = keywords.term(text, build.vocabulary) or keywords.NOTHING
         return Seed(text, [], wild, wild)

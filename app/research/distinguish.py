@@ -15,6 +15,7 @@ from app.research.ranking import scope_rows
 from app.research.selection import Selection
 from app.research.table import Table
 from app.research.topics import TopicCard, TopicId
+from topoi.arrays import grouping
 
 FALSE_DISCOVERY_RATE = 0.05
 
@@ -58,23 +59,21 @@ def _page_values(build: Build, rows: np.ndarray) -> csr_array:
     return hstack([*shares, modelled], format="csr")
 
 
-def _adding(units: np.ndarray, count: int) -> csr_array:
-    return csr_array((np.ones(len(units)), (units, np.arange(len(units)))), shape=(count, len(units)))
-
-
 @lru_cache(2)
 def cell_values(build: Build) -> csr_array:
     cells = build.bundle.column("cell")
-    return _adding(cells, build.cells.count) @ _page_values(build, np.arange(len(cells)))
+    return grouping(cells, build.cells.count).T.tocsr() @ _page_values(build, np.arange(len(cells)))
 
 
 def _by_cell(selection: Selection) -> csr_array:
     """From the sums of whole cells where the scope splits none; from its pages otherwise."""
-    build, pages = selection.build, tally.pages(selection)
-    if np.all((pages == 0) | (pages == build.cells.sizes)):
-        return diags_array((pages > 0).astype(float)) @ cell_values(build)
+    build = selection.build
+    if (cells := tally.whole_cells(selection)) is not None:
+        return diags_array(cells.astype(float)) @ cell_values(build)
     rows = scope_rows(selection)
-    return _adding(build.bundle.column("cell")[rows], build.cells.count) @ _page_values(build, rows)
+    return grouping(build.bundle.column("cell")[rows], build.cells.count).T.tocsr() @ _page_values(
+        build, rows
+    )
 
 
 def _sums(group: Group) -> Sums:
@@ -84,7 +83,7 @@ def _sums(group: Group) -> Sums:
         values[:, -len(build.models) :].sum(axis=1) * (1 if group.cells is None else group.cells)
     )
     works, work = np.unique(build.cells.work[kept], return_inverse=True)
-    dense = (_adding(work, len(works)) @ values[kept]).toarray()
+    dense = (grouping(work, len(works)).T @ values[kept]).toarray()
     total, modelled = np.hsplit(dense, [-len(build.models)])
     pages = np.repeat(modelled, [topics.model.topics for topics in build.models.values()], axis=1)
     return Sums(works, pages, total, total)
@@ -101,10 +100,10 @@ def distinguish(selection: Selection) -> Distinctions:
         for name, topics in build.models.items()
         for number in range(topics.model.topics)
     ]
-    hidden = {topic for topic, label in build.labels().items() if label.hidden}
+    hidden = build.hidden()
     listed = []
     for i in np.argsort(-np.abs(found.difference), kind="stable").tolist():
-        if np.isnan(found.difference[i]) or str(ids[i]) in hidden:
+        if np.isnan(found.difference[i]) or ids[i] in hidden:
             continue
         link = scoped.but(concept=[str(ids[i])], build=build.id, measure="proportion").link("compare")
         low, high, q = (

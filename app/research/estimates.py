@@ -1,13 +1,18 @@
 """Means, differences and ratios with 95% intervals, from sums over the pages of works."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.stats import false_discovery_control
 
 from app.research.uncertainty import MIN_MATCHING_WORKS as MIN_MATCHING_WORKS
 from app.research.uncertainty import Evidence, Pair, degrees_of_freedom, divide, weigh
+from topoi.arrays import grouping
+
+# Cells in one pass over many sets, which bounds its memory.
+_MOST_AT_ONCE = 200_000
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,12 @@ class Sums:
     def take(self, cells: np.ndarray) -> "Sums":
         stratum = None if self.stratum is None else self.stratum[cells]
         return Sums(self.work[cells], self.pages[cells], self.total[cells], self.matches[cells], stratum)
+
+    def within(self, chosen: np.ndarray) -> "Sums":
+        """With nothing in the other cells."""
+        return replace(
+            self, pages=self.pages * chosen, total=self.total * chosen, matches=self.matches * chosen
+        )
 
 
 @dataclass(frozen=True)
@@ -70,7 +81,32 @@ class Influence:
 
 
 def mean(sums: Sums) -> Estimate:
-    return _estimate(_evidence(sums)) if sums.pages.any() else Estimate(None)
+    return means(sums, [np.arange(len(sums.work))])[0]
+
+
+def means(sums: Sums, sets: Sequence[np.ndarray]) -> list[Estimate]:
+    """The mean of each set of cells."""
+    step = max(1, _MOST_AT_ONCE // max([1, *map(len, sets)]))
+    return [each for first in range(0, len(sets), step) for each in _means(sums, sets[first : first + step])]
+
+
+def _means(sums: Sums, sets: Sequence[np.ndarray]) -> list[Estimate]:
+    """Each set is a column with one row for each of its works, padded with works that have no pages."""
+    own, works = sums.take(np.concatenate(sets)), sums.work.max(initial=0) + 1
+    columns = np.repeat(np.arange(len(sets)), list(map(len, sets)))
+    parts, part = np.unique(columns * works + own.work, return_inverse=True)
+    column = parts // works
+    row = np.arange(len(parts)) - np.searchsorted(column, column)
+    pages, total, matches = by_work = np.zeros((3, row.max(initial=0) + 1, len(sets)))
+    by_work[:, row, column] = [_add(part, each, len(parts)) for each in (own.pages, own.total, own.matches)]
+    found = _of_works(np.arange(len(pages)), pages, total, matches, is_share=np.array_equal(total, matches))
+    values = zip(found.value.tolist(), *(limit.tolist() for limit in found.interval()), strict=True)
+    return [
+        Estimate(value, *limits * bool(has_matches)) if has_pages else Estimate(None)
+        for (value, *limits), has_pages, has_matches in zip(
+            values, found.present, found.has_matches, strict=True
+        )
+    ]
 
 
 def contrast(a: Sums, b: Sums) -> Contrast:
@@ -154,7 +190,7 @@ def _add(index: np.ndarray, values: np.ndarray, length: int) -> np.ndarray:
     """Add up the rows of `values` that have the same index."""
     if values.ndim == 1:
         return np.bincount(index, values, length)
-    return csr_array((np.ones(len(index)), (index, np.arange(len(index)))), (length, len(index))) @ values
+    return grouping(index, length).T @ values
 
 
 def _evidence(sums: Sums) -> Evidence:
@@ -163,6 +199,14 @@ def _evidence(sums: Sums) -> Evidence:
     matches = total if sums.matches is sums.total else _add(work, sums.matches, len(works))
     if pages.ndim < total.ndim:
         pages = pages[:, None]
+    return _of_works(
+        works, pages, total, matches, is_share=total.ndim == 1 and np.array_equal(total, matches)
+    )
+
+
+def _of_works(
+    works: np.ndarray, pages: np.ndarray, total: np.ndarray, matches: np.ndarray, *, is_share: bool
+) -> Evidence:
     all_pages = pages.sum(0)
     value, weights = divide(total.sum(0), all_pages), divide(pages, all_pages)
     residuals = (total - value * pages) * divide(1, all_pages * np.sqrt(1 - weights))
@@ -174,7 +218,7 @@ def _evidence(sums: Sums) -> Evidence:
         freedom=degrees_of_freedom(weights),
         pages=pages,
         matches=matches,
-        is_share=total.ndim == 1 and np.array_equal(total, matches),
+        is_share=is_share,
     )
 
 
@@ -234,8 +278,6 @@ def _contrast(pair: Pair) -> Contrast:
 
 def _false_discovery_rates(p: np.ndarray) -> np.ndarray:
     """Benjamini and Hochberg's q values, over the topics that could be tested."""
-    order = np.argsort(p)[: np.count_nonzero(~np.isnan(p))]
-    rates = p[order] * len(order) / np.arange(1, len(order) + 1)
-    q = np.full_like(p, np.nan)
-    q[order] = np.minimum.accumulate(rates[::-1])[::-1]
+    q, tested = p.copy(), ~np.isnan(p)
+    q[tested] = false_discovery_control(p[tested])
     return q

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import accumulate
 
 from app.research import scoring
+from app.research.associations import Related
 from app.research.build import Build
 from app.research.clauses import NOTHING, Clauses, total
 from app.research.concepts import Concept
@@ -24,8 +25,8 @@ def evidence(build: Build, concept: Concept, rank: Rank, clauses: Clauses) -> st
     parts = []
     if seeds := [seed.wide for seed in concept.seeds if seed.wide.pages]:
         parts.append((SEEDS, scoring.seed_evidence(build, seeds, concept.home, clauses)))
-    if concept.related:
-        parts.append((RELATED, scoring.related_evidence(build, concept.related, clauses)))
+    if related := {each.stem: each.weight for each in concept.related}:
+        parts.append((RELATED, scoring.related_evidence(build, related, clauses)))
     if concept.topics:
         parts.append((TOPICS, scoring.topic_evidence(concept.topics, concept.usual_share, clauses)))
     return total(f"mul({weight / _whole(concept)!r},{function})" for weight, function in parts)
@@ -63,15 +64,15 @@ def matching(build: Build, concept: Concept, rank: Rank, cut: float, clauses: Cl
     elif rank == "keywords":
         candidates = [with_any_seed(concept, clauses)]
     else:
-        candidates = [_within_reach(concept, cut, clauses)]
+        candidates = [clauses.as_set(_within_reach(concept, cut, clauses))]
     return candidates + ([clauses.at_least(evidence(build, concept, rank, clauses), cut)] if cut else [])
 
 
 def _within_reach(concept: Concept, cut: float, clauses: Clauses) -> str:
     """The pages whose blend could reach the cut. Scoring is what costs time, so the fewer the better."""
 
-    def with_any(words: Iterable[tuple[str, ...]]) -> str:
-        return clauses.among("words", [key for keys in words for key in keys])
+    def with_any(words: Iterable[Related]) -> str:
+        return clauses.among("stems", (each.stem for each in words))
 
     # A little less, for Solr's rounding.
     needed = 0.999 * cut * _whole(concept)
@@ -80,7 +81,7 @@ def _within_reach(concept: Concept, cut: float, clauses: Clauses) -> str:
     topics_suffice = needed <= TOPICS * scoring.most_topic_evidence(concept.usual_share)
     options.append(topics if topics_suffice else clauses.all_of([topics, with_any(concept.related)]))
     # A page with related words alone needs one beyond the lightest, which together are too light.
-    lightest_first = sorted(concept.related, key=concept.related.__getitem__)
-    sums = zip(lightest_first, accumulate(map(concept.related.__getitem__, lightest_first)), strict=True)
-    options.append(with_any(keys for keys, r in sums if RELATED * r / (r + 1) >= needed))
+    lightest_first = sorted(concept.related, key=lambda each: each.weight)
+    sums = zip(lightest_first, accumulate(each.weight for each in lightest_first), strict=True)
+    options.append(with_any(each for each, r in sums if RELATED * r / (r + 1) >= needed))
     return clauses.any_of(options)

@@ -1,5 +1,6 @@
 """The forms in which a seed stands in the corpus: inflected, spelt otherwise, or misread by OCR."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import permutations
@@ -32,7 +33,7 @@ class Form:
     entry: Entry
     kind: Literal["seed", "spelling", "inflection", "misreading"]
 
-    def is_on(self, off: set[str]) -> bool:
+    def is_on(self, off: Container[str]) -> bool:
         """What she has typed always counts, even if she once switched it off as a form of another word."""
         return self.kind == "seed" or self.entry.key not in off
 

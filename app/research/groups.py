@@ -47,11 +47,7 @@ class Tallies:
 
     def of(self, group: Group, measure: Measure) -> Sums:
         sums = self.whole(group.selection, measure)
-        if group.cells is not None:
-            sums = Sums(
-                sums.work, sums.pages * group.cells, sums.total * group.cells, sums.matches * group.cells
-            )
-        return sums
+        return sums if group.cells is None else sums.within(group.cells)
 
 
 def less(whole: Sums, part: Sums) -> Sums:

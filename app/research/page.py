@@ -10,7 +10,7 @@ from app.research.build import Build
 from app.research.passages import Marker, Segment
 from app.research.query import Query
 from app.research.ranking import fetch
-from app.research.references import Reference, references, web_address
+from app.research.references import Reference, references
 from app.research.search import WeightedTopic, topic_weights_on
 from app.research.selection import Selection
 from app.research.topics import TopicId, largest
@@ -69,7 +69,9 @@ def page_view(selection: Selection, page: str) -> PageView:
         segments=Marker.of(selection).find(stored["text"]).segments(),
         words=details["length"],
         ocr=details["ocr"],
-        image=web_address(details["image"]) or (details["image"] and f"images/{quote(page, safe='')}"),
+        image=f"images/{quote(page, safe='')}"
+        if (details["image"] or "").startswith("/")
+        else details["image"],
         mixtures={f"{name}:{topic}": p for name, mixture in mixtures.items() for topic, p in mixture.items()},
         sizes={name: int(topics.model.lengths[row]) for name, topics in build.models.items()},
         selected=topic_weights_on(selection, row),

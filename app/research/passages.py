@@ -1,9 +1,11 @@
 """Marking the words of a question in a page's own text, and choosing the passage that shows them best."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate, compress
 
 from app.research import keywords
 from app.research.build import Build
@@ -14,6 +16,7 @@ from topoi import words
 
 MARKED_WORDS = 30
 PASSAGE_WORDS = 45
+_WORDS = re.compile(f"({words.WORD.pattern})")
 _key = lru_cache(200_000)(words.key)
 
 
@@ -54,9 +57,10 @@ class Marker:
         for position, concept in enumerate(selection.sought):
             blended = selection.query.rank == "blend"
             marker.add_terms((seed.wide if blended else seed.plain for seed in concept.seeds), position)
-            strongest = max(concept.related.values(), default=1)
-            for keys, weight in concept.related.items() if topics else ():
-                marker.add_terms([Term("", (keys,), 0)], position, "related", 0.6 * weight / strongest)
+            strongest = max((each.weight for each in concept.related), default=1)
+            for each in concept.related if topics else ():
+                keys = tuple(form.key for form in each.forms)
+                marker.add_terms([Term("", (keys,), 0)], position, "related", 0.6 * each.weight / strongest)
             for topic, weight in concept.topics.items() if topics else ():
                 marker.add_topic(selection.build, topic, position, weight)
         return marker
@@ -74,15 +78,16 @@ class Marker:
             )
 
     def find(self, text: str) -> "Marked":
-        matches = list(words.WORD.finditer(text))
-        keys = [_key(match[0]) for match in matches]
-        found: list[Found] = []
-        for first, key in enumerate(keys):
-            if key not in self._patterns or (found and found[-1].last >= first):
+        # Words and what lies between them, in turn.
+        pieces = _WORDS.split(text)
+        keys, ends = list(map(_key, pieces[1::2])), list(accumulate(map(len, pieces)))
+        starts, found = ends[:-1:2], list[Found]()
+        for first in compress(range(len(keys)), map(self._patterns.__contains__, keys)):
+            if found and found[-1].last >= first:
                 continue
             fitting = [
                 pattern
-                for pattern in self._patterns[key]
+                for pattern in self._patterns[keys[first]]
                 if first + len(pattern.rest) < len(keys)
                 and all(keys[first + i] in slot for i, slot in enumerate(pattern.rest, 1))
             ]
@@ -91,8 +96,8 @@ class Marker:
                     fitting, key=lambda pattern: (pattern.mark == "seed", len(pattern.rest), pattern.weight)
                 )
                 last = first + len(best.rest)
-                found.append(Found(first, last, matches[first].start(), matches[last].end(), best))
-        return Marked(text, [match.start() for match in matches], found)
+                found.append(Found(first, last, starts[first], ends[2 * last + 1], best))
+        return Marked(text, starts, found)
 
 
 @lru_cache(512)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from app.research.build import Build
-from app.research.clauses import Clauses
+from app.research.clauses import Clauses, everywhere
 from app.research.selection import Selection
 
 _BATCH = 20_000
@@ -68,7 +68,11 @@ def fetch(
         return []
     clauses = clauses or Clauses()
     fields = ",".join(
-        ["row", "text", *(f"{name}:{clauses.ref(function)}" for name, function in functions.items())]
+        [
+            "row",
+            "text",
+            *(f"{name}:{clauses.ref(everywhere(function))}" for name, function in functions.items()),
+        ]
     )
     params = clauses.params(q=clauses.among("row", sorted(set(rows))), rows=len(rows), fl=fields)
     found = {document["row"]: document for document in build.select(params)["response"]["docs"]}

@@ -1,7 +1,6 @@
 """What a page is called wherever it is listed or cited."""
 
 from dataclasses import dataclass
-from urllib.parse import quote
 
 from app.research.build import Build
 from app.research.passages import Marker, Segment
@@ -14,11 +13,13 @@ class Reference:
     id: str
     volume: str
     page: str
+    # Whether `page` counts chunks, since the source has no pages.
+    chunk: bool
     title: str
     date: str | None
     year: int | None
     chapter: str | None
-    # The library's own address for it; only ever http or https.
+    # The library's own address for it; readers keep none but http and https.
     url: str | None
     metadata: dict[str, list[str]]
 
@@ -28,24 +29,11 @@ class Sample(Reference):
     snippet: list[Segment]
 
 
-def page_path(page: str) -> str:
-    return f"pages/{quote(page, safe='')}"
-
-
-def web_address(address: str | None) -> str | None:
-    return address if address and address.lower().startswith(("http://", "https://")) else None
-
-
 def references(build: Build, rows: list[int]) -> list[Reference]:
     pages = build.bundle.pages.select(list(Reference.__annotations__)).take(rows).to_pylist() if rows else []
     return [
         Reference(
-            **page
-            | {
-                "title": page["title"] or page["volume"],
-                "url": web_address(page["url"]),
-                "metadata": dict(page["metadata"] or ()),
-            }
+            **page | {"title": page["title"] or page["volume"], "metadata": dict(page["metadata"] or ())}
         )
         for page in pages
     ]

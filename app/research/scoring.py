@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from app.research.build import Build
-from app.research.clauses import Clauses, total
+from app.research.clauses import Clauses, everywhere, total
 from app.research.keywords import Term
 from app.research.topics import SHORT_PAGE, TopicId
 from topoi.solr.fields import size_field
@@ -62,8 +62,8 @@ def related_length(build: Build, lengths: np.ndarray) -> np.ndarray:
     return 1 + lengths / build.mean_length
 
 
-def related_evidence(build: Build, related: dict[tuple[str, ...], float], clauses: Clauses) -> str:
-    return saturated(f"div({clauses.weighted_words(related)},linear(length,{1 / build.mean_length!r},1))")
+def related_evidence(build: Build, related: dict[int, float], clauses: Clauses) -> str:
+    return saturated(f"div({clauses.weighted_stems(related)},linear(length,{1 / build.mean_length!r},1))")
 
 
 def topic_evidence(weights: dict[TopicId, float], usual: float, clauses: Clauses) -> str:
@@ -83,7 +83,7 @@ def topic_share(weights: dict[TopicId, float], clauses: Clauses) -> str:
     for model in dict.fromkeys(topic.model for topic in weights):
         held = clauses.held({str(topic): weight for topic, weight in weights.items() if topic.model == model})
         shares.append(f"div({held},sum({size_field(model)},{SHORT_PAGE}))")
-    return shares[0] if len(shares) == 1 else f"min(1,{total(shares)})"
+    return shares[0] if len(shares) == 1 else f"min(1,{everywhere(total(shares))})"
 
 
 def share(topics: Sequence[TopicId], clauses: Clauses) -> str:

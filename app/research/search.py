@@ -81,7 +81,9 @@ def search(selection: Selection, *, fold_by_default: bool = False) -> Results:
     facets["years"] = {"type": "terms", "field": "year", "limit": -1, "sort": "index asc"}
     folding = query.reprints == "fold" if query.reprints else fold_by_default
     end = query.start + query.rows
-    window = {"start": 0, "rows": 2 * end + 10} if folding else {"start": query.start, "rows": query.rows}
+    # More rows cost little, and a second request as much as the first.
+    enough = (3 * end + 10) * selection.build.bundle.manifest.pages // selection.build.first_printings
+    window = {"start": 0, "rows": enough} if folding else {"start": query.start, "rows": query.rows}
     filters.append(f"{{!query tag=match v={clauses.ref(selection.match(clauses))}}}")
     if query.rank == "blend" and selection.sought and selection.cut and not query.missed:
         seeded = clauses.all_of([selection.by_keywords(clauses)], but=selection.ruled_out(clauses))
@@ -142,11 +144,7 @@ def readings(selection: Selection) -> list[Reading]:
                 for slot in (seed.wide if blended else seed.plain).slots
                 for key in slot
             ],
-            [
-                each.forms[0].spelling
-                for each in concept.offered
-                if tuple(f.key for f in each.forms) in concept.related
-            ],
+            [each.forms[0].spelling for each in concept.related],
             concept.unknown,
         )
         for concept in selection.concepts

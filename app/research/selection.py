@@ -11,7 +11,7 @@ from app.i18n import _
 from app.research import evidence, keywords, scoring
 from app.research.build import Build
 from app.research.carry import carry
-from app.research.clauses import EVERYTHING, NOTHING, Clauses
+from app.research.clauses import EVERYTHING, FIRST_PRINTINGS, NOTHING, Clauses
 from app.research.concepts import Wording, resolve
 from app.research.query import Conditions, Query
 from app.research.topics import TopicId
@@ -71,7 +71,7 @@ class Selection:
         if (query.year_from, query.year_to) != (None, None):
             found.append(("year", clauses.between("year", query.year_from, query.year_to)))
         if query.reprints == "once":
-            found.append(("reprints", "reprint:0"))
+            found.append(("reprints", FIRST_PRINTINGS))
         # Beside concepts, keywords define the sub-collection; alone, they are what is looked for.
         if self.keywords and self.concepts:
             found.append(("q", clauses.keywords(self.keywords)))

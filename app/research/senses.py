@@ -5,6 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.sparse import diags_array
+from scipy.spatial.distance import squareform
 
 from app.research.associations import HOLDING, seed_shares
 from app.research.build import Build
@@ -12,6 +14,7 @@ from app.research.concepts import Concept
 from app.research.passages import Marker
 from app.research.references import Sample, distinct, samples
 from app.research.topics import TopicId, largest
+from topoi.matching import unit_rows
 
 # The share of the seeds' occurrences that a sense must have.
 FAINTEST_SENSE = 0.12
@@ -50,19 +53,16 @@ def _groups_in(build: Build, name: str, seeds: tuple[str, ...], shares: np.ndarr
     topics, numbers = build.models[name], largest(shares * (shares >= HOLDING), MOST_TOPICS)
     if len(numbers) < 2:
         return []
-    rows = topics.model.topic_words[numbers]
-    columns = np.setdiff1d(
-        rows.indices, [build.column(name, seed) for seed in seeds if build.column(name, seed) is not None]
-    )
-    weights = rows[:, columns].toarray() / topics.model.topic_sizes[numbers, None]
-    telling = np.log((topics.model.topics + 1) / np.diff(topics.top_by_word.indptr)[columns].clip(1))
-    # The constant column gives a topic that holds nothing but the seeds a direction.
-    profiles = np.column_stack([np.sqrt(weights) * telling, np.full(len(numbers), 1e-9)])
-    clusters = fcluster(linkage(profiles, "average", "cosine"), 1 - APART, "distance")
+    telling = np.log((topics.model.topics + 1) / np.diff(topics.top_by_word.indptr).clip(1))
+    telling[[column for seed in seeds if (column := build.column(name, seed)) is not None]] = 0
+    weights = diags_array(1 / topics.model.topic_sizes[numbers]) @ topics.model.topic_words[numbers]
+    profiles = unit_rows(weights.sqrt().multiply(telling).tocsr())
+    distances = squareform(np.maximum(1 - (profiles @ profiles.T).toarray(), 0), checks=False)
+    clusters = fcluster(linkage(distances, "average"), 1 - APART, "distance")
     found = []
     for members in (clusters == cluster for cluster in np.unique(clusters)):
         if (share := float(shares[numbers[members]].sum())) >= FAINTEST_SENSE:
-            top = columns[largest(shares[numbers[members]] @ weights[members] * telling, 7)]
+            top = largest((shares[numbers] * members) @ weights * telling, 7)
             ids = [TopicId(name, number) for number in numbers[members].tolist()]
             found.append((ids, share, [topics.model.bags.words[column] for column in top]))
     return found

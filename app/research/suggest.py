@@ -1,5 +1,6 @@
 """Topics for seed words, by equation 1 of Schnober and Gurevych: the harmonic mean of p(seed | topic)."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,7 +8,8 @@ import numpy as np
 from app.i18n import _
 from app.research.build import Build
 from app.research.keywords import term
-from app.research.topics import TOP_WORDS, TopicCard, TopicId, dense_row, largest
+from app.research.topics import TopicCard, TopicId, dense_row, largest
+from topoi.model import TOP_WORDS
 
 THRESHOLD = 0.001
 NEAREST = 3
@@ -49,25 +51,24 @@ def scores(build: Build, model: str, seeds: list[str]) -> np.ndarray:
         return len(seeds) / (1 / weights).sum(axis=0)
 
 
-def usable(build: Build, model: str, excluded: list[TopicId]) -> np.ndarray:
-    """Which topics may be chosen for her: not those that are hidden, or that she has excluded."""
+def usable(build: Build, model: str, barred: Iterable[TopicId]) -> np.ndarray:
+    """Which topics may be chosen for her. `barred` are those that are hidden, or that she has excluded."""
     allowed = np.ones(build.models[model].model.topics, bool)
-    hidden = [TopicId.parse(topic) for topic, label in build.labels().items() if label.hidden]
-    allowed[[topic.number for topic in (*hidden, *excluded) if topic and topic.model == model]] = False
+    allowed[[topic.number for topic in barred if topic.model == model]] = False
     return allowed
 
 
-def preselected(build: Build, seeds: list[str], excluded: list[TopicId]) -> list[TopicId]:
+def preselected(build: Build, seeds: list[str], barred: frozenset[TopicId]) -> list[TopicId]:
     """The best topic of each model, if it passes the threshold."""
-    found = {model: scores(build, model, seeds) * usable(build, model, excluded) for model in build.models}
+    found = {model: scores(build, model, seeds) * usable(build, model, barred) for model in build.models}
     return [TopicId(model, int(each.argmax())) for model, each in found.items() if each.max() > THRESHOLD]
 
 
 def suggest(build: Build, seeds: list[str]) -> Suggestion:
-    chosen = preselected(build, seeds, [])
+    chosen = preselected(build, seeds, build.hidden())
     candidates, failures = [], []
     for model in build.models:
-        found = scores(build, model, seeds) * usable(build, model, [])
+        found = scores(build, model, seeds) * usable(build, model, build.hidden())
         for number in np.flatnonzero(found).tolist():
             topic = TopicId(model, number)
             candidates.append(Candidate(str(topic), float(found[number]), topic in chosen, build.card(topic)))
@@ -95,7 +96,7 @@ def _failure(build: Build, model: str, seeds: list[str]) -> Failure:
                 )
             )
     reasons = reasons or [_("No topic has all of the seeds among its top %(top)s words.", top=TOP_WORDS)]
-    nearest = largest(closeness * usable(build, model, []), NEAREST).tolist()
+    nearest = largest(closeness * usable(build, model, build.hidden()), NEAREST).tolist()
     return Failure(model, reasons, [build.card(TopicId(model, number)) for number in nearest])
 
 

@@ -1,4 +1,4 @@
-"""Sums over the pages of each cell, fetched from Solr."""
+"""Sums over the pages of each cell."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -10,7 +10,7 @@ import orjson
 from app.i18n import _
 from app.research import scoring
 from app.research.build import Build
-from app.research.clauses import Clauses, total
+from app.research.clauses import Clauses, everywhere, total
 from app.research.estimates import Sums
 from app.research.query import Measure
 from app.research.selection import Selection
@@ -27,7 +27,7 @@ def _params(
     clauses = Clauses()
     facet = {"type": "terms", "field": "cell", "limit": -1, "sort": "index asc"}
     if summed:
-        facet["facet"] = {"sum": f"sum({summed(clauses)})"}
+        facet["facet"] = {"sum": f"sum({everywhere(summed(clauses))})"}
     filters = [query for _field, query in selection.scope(clauses)] + narrowing(clauses)
     return clauses.params({"cells": facet}, fq=filters)
 
@@ -49,7 +49,16 @@ def _denominator(build: Build, params: bytes) -> np.ndarray:
 
 def pages(selection: Selection, *narrowing: str) -> np.ndarray:
     """The pages of the scope in each cell."""
-    return _denominator(selection.build, orjson.dumps(_params(selection, lambda _: list(narrowing))))
+    params = _params(selection, lambda _: list(narrowing))
+    return (
+        _denominator(selection.build, orjson.dumps(params)) if params["fq"] else selection.build.cells.sizes
+    )
+
+
+def whole_cells(selection: Selection) -> np.ndarray | None:
+    """The cells that make up the scope; None if it splits one."""
+    own = pages(selection)
+    return own > 0 if np.all((own == 0) | (own == selection.build.cells.sizes)) else None
 
 
 def shares(selection: Selection) -> Sums:
@@ -60,6 +69,9 @@ def shares(selection: Selection) -> Sums:
 
 def proportions(selection: Selection, topics: list[TopicId], *, excluding: bool = False) -> Sums:
     """n / N summed over a model's topics, and averaged over the models in which the page has words."""
+    excluding = excluding and bool(selection.ruled_out(Clauses()))
+    if not excluding and (cells := whole_cells(selection)) is not None:
+        return corpus_proportions(selection.build, tuple(topics)).within(cells)
     models = list(dict.fromkeys(topic.model for topic in topics))
     sizes = [size_field(model) for model in models]
 
@@ -78,6 +90,27 @@ def proportions(selection: Selection, topics: list[TopicId], *, excluding: bool 
     having, summed = _fetch(selection.build, params)
     modelled = pages(selection, " OR ".join(f"{size}:[1 TO *]" for size in sizes))
     return Sums(selection.build.cells.work, modelled, summed, having)
+
+
+@lru_cache(64)
+def corpus_proportions(build: Build, topics: tuple[TopicId, ...]) -> Sums:
+    """The same over all pages. The bundle gives it many times faster than Solr."""
+    witnesses, modelled = _modelled(build, frozenset(topic.model for topic in topics))
+    cell, count = build.bundle.column("cell"), build.cells.count
+    summed, having = np.zeros(count), np.zeros(len(cell), bool)
+    for topic in topics:
+        rows, held = build.pages_of(topic)
+        lengths = build.models[topic.model].model.lengths[rows]
+        summed += np.bincount(cell[rows], held / (lengths * witnesses[rows]), count)
+        having[rows] = True
+    return Sums(build.cells.work, modelled, summed, np.bincount(cell[having], minlength=count))
+
+
+@lru_cache(16)
+def _modelled(build: Build, models: frozenset[str]) -> tuple[np.ndarray, np.ndarray]:
+    """In how many of these models each page has words, and how many pages of each cell have any."""
+    witnesses = np.array([build.models[name].model.lengths > 0 for name in models]).sum(0, np.int16)
+    return witnesses, np.bincount(build.bundle.column("cell"), witnesses > 0)
 
 
 def strongest(selection: Selection, topic: TopicId) -> np.ndarray:

@@ -2,21 +2,17 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from app.i18n import _, number
-from app.research import estimates, tally
-from app.research.estimates import Estimate, Sums
+from app.i18n import _
+from app.research import tally
+from app.research.axis import Axis
+from app.research.estimates import Estimate
 from app.research.groups import Group, Tallies, groups
 from app.research.selection import Selection
 from app.research.table import Table
 from app.research.topics import TopicCard, TopicId
-from topoi.errors import TopoiError
 
-MAX_BINS = 3000
 MAX_SERIES = 8
 MAX_TOPIC_CHARTS = 6
-DEFAULT_WINDOW = 5
 WHEN = "__when__"
 
 
@@ -93,100 +89,16 @@ class Timeline:
     topics: list[TopicCourse]
 
     def table(self) -> Table:
-        columns = [
-            "series",
-            "year",
-            "month",
-            "pages",
-            "works",
-            "matches",
-            "share",
-            "proportion",
-            "low",
-            "high",
-        ]
-        rows: list[list] = []
+        own = ["year", "month", "pages", "works", "matches", "share", "proportion", "low", "high"]
+        columns = ["series", *own, "smoothed", "smoothed_low", "smoothed_high", "strongest"]
+        rows: list[dict] = []
         for series in self.series:
-            rows += [
-                [
-                    series.name,
-                    *(getattr(each, name) for name in columns[1:]),
-                    *vars(each.smoothed).values(),
-                    None,
-                ]
-                for each in series.bins
-            ]
-            rows.append(
-                [series.name, None, None, series.undated.pages, None, series.undated.matches, *[None] * 8]
-            )
-        for course in self.topics:
-            rows += [
-                [
-                    course.card.id,
-                    b.year,
-                    b.month,
-                    b.pages,
-                    *[None] * 3,
-                    b.proportion,
-                    None,
-                    None,
-                    b.smoothed,
-                    None,
-                    None,
-                    b.strongest,
-                ]
-                for b in course.bins
-            ]
-        return Table([*columns, "smoothed", "smoothed_low", "smoothed_high", "strongest"], rows)
-
-
-class Axis:
-    """Evenly spaced bins from the first to the last dated page of a scope, and the cells in each."""
-
-    def __init__(self, selection: Selection) -> None:
-        query, cells = selection.query, selection.build.cells
-        self.unit = query.bin
-        self.window = query.window or (DEFAULT_WINDOW if self.unit == "year" else 1)
-        steps = {"month": cells.year * 12 + cells.month - 1, "year": cells.year, "decade": cells.year // 10}[
-            self.unit
-        ]
-        self.undated = np.isnan(steps)
-        dated = np.flatnonzero(~self.undated & (tally.pages(selection) > 0))
-        self._cells = dated[np.argsort(steps[dated], kind="stable")]
-        ordered = steps[self._cells].astype(int)
-        self.steps = range(ordered[0], ordered[-1] + 1) if len(ordered) else range(0)
-        if len(self.steps) > MAX_BINS:
-            raise TopoiError(
-                _(
-                    "This chart would have over %(most)s steps; choose longer steps or fewer years.",
-                    most=number(MAX_BINS),
-                )
-            )
-        self._firsts = np.searchsorted(ordered, range(self.steps.start, self.steps.stop + 1))
-
-    def cells(self, position: int, window: int = 1) -> np.ndarray:
-        first, last = max(0, position - (window - 1) // 2), min(len(self.steps), position + window // 2 + 1)
-        return self._cells[self._firsts[first] : self._firsts[last]]
-
-    def add(self, values: np.ndarray, window: int = 1) -> np.ndarray:
-        running = np.concatenate([[0], np.cumsum(values[self._cells])])[self._firsts]
-        positions = np.arange(len(self.steps))
-        last = np.minimum(len(self.steps), positions + window // 2 + 1)
-        return running[last] - running[np.maximum(0, positions - (window - 1) // 2)]
-
-    def means(self, sums: Sums, window: int = 1) -> list[float | None]:
-        """None where the bin itself has no pages, so that a window does not paper over a gap."""
-        parts = zip(
-            self.add(sums.pages), self.add(sums.total, window), self.add(sums.pages, window), strict=True
-        )
-        return [float(total / pages) if own else None for own, total, pages in parts]
-
-    def date(self, step: int) -> tuple[int, int | None, str]:
-        """Year, month, and the value for a filter."""
-        if self.unit == "month":
-            return step // 12, step % 12 + 1, f"{step // 12}-{step % 12 + 1:02}"
-        year = step * 10 if self.unit == "decade" else step
-        return year, None, str(year)
+            for each in series.bins:
+                pooled = zip(columns[-4:-1], vars(each.smoothed).values(), strict=True)
+                rows.append(vars(each) | dict(pooled, series=series.name))
+            rows.append(vars(series.undated) | {"series": series.name})
+        rows += [vars(each) | {"series": course.card.id} for course in self.topics for each in course.bins]
+        return Table(columns, [list(map(row.get, columns)) for row in rows])
 
 
 def timeline(selection: Selection) -> Timeline:
@@ -237,31 +149,14 @@ def _series(kind: str, group: Group, axis: Axis, tallies: Tallies) -> Series:
     share = axis.means(shares)
     has_proportion = (kind == "question" and group.selection.leading_topics) or measure == "proportion"
     proportion = axis.means(tallies.of(group, "proportion")) if has_proportion else [None] * len(pages)
-    bins = []
-    for i, step in enumerate(axis.steps):
-        cells = axis.cells(i)
-        own = estimates.mean(chosen.take(cells))
-        pooled = (
-            own
-            if axis.window == 1 or own.value is None
-            else estimates.mean(chosen.take(axis.cells(i, axis.window)))
-        )
-        works = len(set(shares.work[cells][shares.pages[cells] > 0].tolist()))
+    alone = axis.estimates(chosen)
+    pooled = alone if axis.window == 1 else axis.estimates(chosen, axis.window)
+    works, bins = axis.works(shares), []
+    for i, (step, own) in enumerate(zip(axis.steps, alone, strict=True)):
         year, month, when = axis.date(step)
+        counts = pages[i], matches[i], works[i], share[i], proportion[i]
         bins.append(
-            Bin(
-                year,
-                month,
-                when,
-                pages[i],
-                matches[i],
-                works,
-                share[i],
-                proportion[i],
-                own.low,
-                own.high,
-                pooled,
-            )
+            Bin(year, month, when, *counts, own.low, own.high, own if own.value is None else pooled[i])
         )
     undated = Undated(int(shares.pages[axis.undated].sum()), int(shares.matches[axis.undated].sum()))
     return Series(group.name, kind, group.link("search", f"{axis.unit}:{WHEN}"), bins, undated)

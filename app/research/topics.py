@@ -12,8 +12,6 @@ from topoi.arrays import row_of
 from topoi.model import Model
 from topoi.settings import MODEL_NAME
 
-# A word outside a topic's top 100 weighs nothing in equation 1.
-TOP_WORDS = 100
 # Added to a page's length wherever pages are ranked by a share, so that one stray word does not win.
 SHORT_PAGE = 3
 TOPIC_ID = rf"{MODEL_NAME}:[0-9]{{1,9}}"
@@ -47,19 +45,12 @@ class Topics:
 
     def __init__(self, model: Model) -> None:
         self.model = model
-        self.top = [model.top_words(topic, TOP_WORDS) for topic in range(model.topics)]
+        self.top, self.top_by_word = model.top, model.top_by_word
         self.mean_length = float(model.lengths.mean())
         self.top_pages = lru_cache(1024)(self._top_pages)
 
     def words(self, topic: int, count: int = 10) -> list[str]:
         return [self.model.bags.words[column] for column in self.top[topic][0][:count]]
-
-    @cached_property
-    def top_by_word(self) -> csr_array:
-        """Words by topics: p(word | topic) where the word is among the topic's top words."""
-        columns, weights = (np.concatenate(part) for part in zip(*self.top, strict=True))
-        topics = np.repeat(np.arange(len(self.top)), [len(top[0]) for top in self.top])
-        return csr_array((weights, (columns, topics)), shape=self.model.topic_words.shape[::-1])
 
     @cached_property
     def by_word(self) -> csr_array:

@@ -4,7 +4,7 @@ The variance of a mean is the bias-reduced clustered one (CR2), with Bell and Mc
 It gives an effective number of pages, and that a Wilson interval. The limits of two means combine into those
 of their difference or ratio by Zou and Donner's recovery of variance estimates (MOVER).
 
-Arrays have one row a work. A second axis, if there is one, runs over topics.
+Arrays have one row a work. A second axis, if there is one, runs over topics or bins.
 """
 
 from dataclasses import dataclass
@@ -49,7 +49,9 @@ class Evidence:
         low, high = self.limits(_critical_value(self.freedom))
         # A rare concept reaches the minimum only in a lucky sample, so the intervals that are drawn would lie
         # too high. The doubt fades by twice the minimum, and as the matching works become all works.
-        doubt = np.maximum(2 - self.matching / MIN_MATCHING_WORKS, 0) * (1 - self.matching / self.present)
+        doubt = np.maximum(2 - self.matching / MIN_MATCHING_WORKS, 0) * (
+            1 - divide(self.matching, self.present)
+        )
         return low * (1 - doubt), high
 
     def limits(self, critical: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

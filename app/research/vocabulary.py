@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -24,11 +25,11 @@ class Entry:
     pages: int
 
 
-class _Index:
+class Index:
     """The rows that hold a value. Sorted hashes take a tenth of a dictionary's memory."""
 
-    def __init__(self, column: pa.ChunkedArray) -> None:
-        hashes = np.fromiter(map(hash, column.to_numpy()), np.int64, len(column))
+    def __init__(self, column: pa.Array | pa.ChunkedArray) -> None:
+        hashes = np.fromiter(map(hash, column.to_numpy(zero_copy_only=False)), np.int64, len(column))
         self._rows = np.argsort(hashes).astype(np.int32)
         self._hashes = hashes[self._rows]
 
@@ -37,19 +38,30 @@ class _Index:
         return np.sort(self._rows[first:beyond])
 
 
+def _without_accents(keys: pa.Array) -> tuple[np.ndarray, pa.Array]:
+    """The rows of the keys that have accents, and those keys without. An umlaut is a letter of its own."""
+    rows = pc.indices_nonzero(pc.invert(pc.string_is_ascii(keys)))
+    apart = pc.utf8_normalize(keys.take(rows), "NFD")
+    bare = pc.replace_substring_regex(apart, "[\u0300-\u0307\u0309-\u036f]", "")
+    changed = pc.not_equal(apart, bare)
+    return rows.filter(changed).to_numpy(), pc.utf8_normalize(bare.filter(changed), "NFC")
+
+
 class Vocabulary:
     def __init__(self, bundle: Bundle) -> None:
         self.table = bundle.vocabulary
         self.language = bundle.settings.language
         self.counts = self.table["count"].to_numpy()
-        # The number of each key's stem, and by that number the pages on which it could be a related word.
+        # The number of each key's stem, and by that number the first printings of `page_stems` with it.
         self.stems = self.table["stem_number"].to_numpy()
-        self.stem_pages = np.bincount(bundle.page_stems.indices, minlength=bundle.page_stems.shape[1])
+        self._one_of_stem = np.unique(self.stems, return_index=True)[1]
+        self.stem_pages = self.table["stem_pages"].to_numpy()[self._one_of_stem]
         self.related_forms = lru_cache(4096)(self._related_forms)
         self.fitting = lru_cache(256)(self._fitting)
-        self._by_key, self._by_stem = _Index(self.table["key"]), _Index(self.table["stem"])
-        self._one_of_stem = np.unique(self.stems, return_index=True)[1]
+        self._by_key, self._by_stem = Index(self.table["key"]), Index(self.table["stem"])
         keys = self.table["key"].combine_chunks()
+        self._accented, bare = _without_accents(keys)
+        self._by_bare = Index(bare)
         by_count = np.argsort(-self.counts, kind="stable")
         is_word = self.table["is_word"].to_numpy()
         # Rows that a misreading may stem from, and rows that may be one.
@@ -60,16 +72,37 @@ class Vocabulary:
 
     def entries(self, rows: np.ndarray | list[int]) -> list[Entry]:
         """The commonest first."""
-        columns = self.table.select(list(Entry.__annotations__)).take(np.asarray(rows, np.int64)).to_pydict()
-        return sorted(map(Entry, *columns.values()), key=lambda entry: -entry.count)
+        return self._entries(self._commonest_first(np.asarray(rows, np.int64)))
+
+    def _commonest_first(self, rows: np.ndarray) -> np.ndarray:
+        return rows[np.argsort(-self.counts[rows], kind="stable")]
+
+    def _entries(self, rows: np.ndarray) -> list[Entry]:
+        return list(
+            map(Entry, *self.table.select(list(Entry.__annotations__)).take(rows).to_pydict().values())
+        )
 
     def _related_forms(self, key: str) -> list[Entry]:
         """The key itself, its inflections, and their old and new spellings."""
-        return self.entries(self._by_stem.rows(words.stem(words.modern(key, self.language), self.language)))
+        stems = {words.stem(modern, self.language) for modern in self._moderns(key)}
+        return self.entries(np.sort(np.concatenate([self._by_stem.rows(stem) for stem in stems])))
 
     def spellings(self, key: str) -> list[Entry]:
-        modern = words.modern(key, self.language)
-        return [entry for entry in self.related_forms(key) if entry.modern == modern]
+        moderns = self._moderns(key)
+        return [entry for entry in self.related_forms(key) if entry.modern in moderns]
+
+    def _moderns(self, key: str) -> set[str]:
+        """Typed without accents, a key also stands for the words that have them."""
+        accented = self.table["modern"].take(self._accented[self._by_bare.rows(key)])
+        return {words.modern(key, self.language), *accented.to_pylist()}
+
+    def nearest(self, word: str) -> str | None:
+        """The commonest word that a slip in typing could have turned into this one."""
+        key = words.key(word)
+        for edits in (1, 2)[: 1 + (len(key) > 5)]:
+            if found := self.entries(list(self.common.of(key, edits))):
+                return words.plain(found[0].spelling)
+        return None
 
     def stems_of(self, keys: Iterable[str]) -> np.ndarray:
         return self.stems[np.array([row for key in keys for row in self._by_key.rows(key)], int)]
@@ -77,12 +110,13 @@ class Vocabulary:
     def families(self, stems: np.ndarray, most: int) -> list[tuple[Entry, ...]]:
         """The commonest forms of each stem, by its number."""
         named = self.table["stem"].take(self._one_of_stem[stems]).to_pylist()
-        return [tuple(self.entries(self._by_stem.rows(stem))[:most]) for stem in named]
+        rows = [self._commonest_first(self._by_stem.rows(stem))[:most] for stem in named]
+        entries = iter(self._entries(np.concatenate(rows)) if rows else ())
+        return [tuple(islice(entries, len(own))) for own in rows]
 
     def _fitting(self, pattern: str) -> list[str]:
         """The commonest keys that fit a pattern."""
-        rows = self.matching(pattern)
-        return self.table["key"].take(rows[np.argsort(-self.counts[rows], kind="stable")[:100]]).to_pylist()
+        return self.table["key"].take(self._commonest_first(self.matching(pattern))[:100]).to_pylist()
 
     def matching(self, pattern: str) -> np.ndarray:
         """The rows whose old or new spelling fits a pattern with * and ?."""

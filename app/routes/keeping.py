@@ -5,12 +5,13 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
+from app import links
 from app.exports.citations import cite, meta_tags
 from app.i18n import _
 from app.research.carry import carry
 from app.research.page import find_row
 from app.research.query import Query
-from app.research.references import page_path, references
+from app.research.references import references
 from app.routes import exports, findings, images
 from app.routes.access import Reader, Writer
 from app.routes.context import Asked, CurrentBuild, OpenWorkspace, Selected
@@ -91,7 +92,7 @@ def save_bookmark(
 ) -> Response:
     (reference,) = references(build, [find_row(build, page)])
     bookmark(workspace, owner, reference, note)
-    return redirect(request, query.link(page_path(page)))
+    return redirect(request, links.path("pages", page, query))
 
 
 @router.post("/workspace/{shelf}/{item}/share", include_in_schema=False)

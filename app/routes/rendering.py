@@ -33,6 +33,7 @@ def address_of(request: Request) -> str:
 templates = jinja2.Environment(
     loader=jinja2.FileSystemLoader(asset("templates")),
     autoescape=True,
+    auto_reload=False,
     lstrip_blocks=True,
     undefined=jinja2.StrictUndefined,
     extensions=["jinja2.ext.i18n"],

@@ -1,6 +1,7 @@
 """The workspace's file and its schema version."""
 
 import sqlite3
+import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -24,7 +25,13 @@ class Workspace:
             _migrate(connection, path)
         # While one connection stays open, SQLite keeps its side files, so reading needs no free disk.
         self._held = sqlite3.connect(path, check_same_thread=False)
-        self._held.execute("PRAGMA user_version").fetchall()
+        self._looking = threading.Lock()
+        self.revision()
+
+    def revision(self) -> int:
+        """Changes with every write, by any process. Far quicker than a query on a connection of its own."""
+        with self._looking, _explaining(self.path):
+            return self._held.execute("PRAGMA data_version").fetchall()[0][0]
 
     def rows(self, sql: str, *values: object) -> list[sqlite3.Row]:
         with self._connection() as connection:
@@ -39,18 +46,26 @@ class Workspace:
 
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:
-        try:
-            with closing(sqlite3.connect(self.path, timeout=30, isolation_level=None)) as connection:
-                connection.row_factory = sqlite3.Row
-                connection.execute("PRAGMA synchronous = FULL")
-                connection.execute("PRAGMA foreign_keys = ON")
-                yield connection
-        except sqlite3.DatabaseError as error:
-            if isinstance(error, sqlite3.IntegrityError | sqlite3.ProgrammingError):
-                raise
-            raise Unavailable(
-                f"The workspace cannot be used ({error}); check {self.path.name} and its disk."
-            ) from error
+        with (
+            _explaining(self.path),
+            closing(sqlite3.connect(self.path, timeout=30, isolation_level=None)) as connection,
+        ):
+            connection.row_factory = sqlite3.Row
+            connection.execute("PRAGMA synchronous = FULL")
+            connection.execute("PRAGMA foreign_keys = ON")
+            yield connection
+
+
+@contextmanager
+def _explaining(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        if isinstance(error, sqlite3.IntegrityError | sqlite3.ProgrammingError):
+            raise
+        raise Unavailable(
+            f"The workspace cannot be used ({error}); check {path.name} and its disk."
+        ) from error
 
 
 def _migrate(connection: sqlite3.Connection, path: Path) -> None:

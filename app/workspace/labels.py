@@ -52,7 +52,7 @@ class Placed:
 class Labels:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._revision: tuple[float, tuple[int, ...]] = (-1.0, ())
+        self._revision: tuple[float, int] = (-1.0, 0)
         self._written = 0.0
         self._placed = lru_cache(6)(self._place)
 
@@ -62,7 +62,7 @@ class Labels:
     def placed(self, build: Build) -> Placed:
         now, (checked, revision) = time.monotonic(), self._revision
         if checked <= max(self._written, now - _RECHECK):
-            revision = tuple(self._workspace.rows("SELECT count(*), max(id) FROM labels")[0])
+            revision = self._workspace.revision()
             self._revision = now, revision
         return self._placed(build, revision)
 
@@ -90,7 +90,7 @@ class Labels:
             connection.execute(sql, values)
         self._written = time.monotonic()
 
-    def _place(self, build: Build, _revision: tuple[int, ...]) -> Placed:
+    def _place(self, build: Build, _revision: int) -> Placed:
         rows = self._workspace.rows(
             "SELECT id, build, topic, words, text, hidden FROM labels ORDER BY build, id"
         )

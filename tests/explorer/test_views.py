@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 from scipy.spatial.distance import cdist, pdist
 
-from app.research.explorer.atlas import embed
+from pipeline.models.places import embed
 from tests.test_browser import click_point
 from topoi.builds import current_bundle
 from topoi.project import Project

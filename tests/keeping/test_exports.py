@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import random
+from dataclasses import replace
 
 import bibtexparser
 import pytest
@@ -13,7 +14,9 @@ from PIL import Image
 from python_calamine import CalamineWorkbook
 
 from app.exports import xlsx
+from app.exports.citations import cite
 from app.exports.tables import TABLE_WRITERS
+from app.research.references import Reference
 from app.research.table import Table
 from tests.keeping.conftest import DESCRIBED, SCANS
 from tests.schoolbooks import HOSTILE
@@ -145,6 +148,12 @@ def test_a_page_is_cited_with_its_printed_number(desk):
     head = html.fromstring(desk.get("pages/M%C3%BCller%2F7%3F").text).head
     tags = {tag.get("name"): tag.get("content") for tag in head.iter("meta")}
     assert (tags["citation_book_title"], tags["citation_firstpage"]) == (DESCRIBED["title"], "XIV")
+
+
+def test_the_number_of_a_chunk_is_not_cited_as_a_page():
+    chunk = Reference("letter-3", "letter", "3", True, "A letter", None, None, None, None, {})
+    cited = [cite(each, "en", None) for each in (chunk, replace(chunk, chunk=False))]
+    assert [each.page for each in cited] == ["", "3"]
 
 
 def test_every_page_has_a_bibtex_entry_of_its_own(desk):

@@ -55,7 +55,7 @@ def _seeds(selection: Selection, relevant: list[int], others: list[int]) -> list
     worth = _worth(
         found / len(relevant),
         rejected / max(1, len(others)),
-        vocabulary.stem_pages / build.bundle.manifest.pages,
+        vocabulary.stem_pages / build.first_printings,
     )
     worth[found < 2] = 0
     seeds = [seed for concept in selection.concepts for seed in concept.seeds]

@@ -9,11 +9,12 @@ import numpy as np
 
 from app.research.build import Build, Label
 from app.research.explorer.junk import Flag, flags
-from app.research.explorer.weights import KEPT, pages_of, periods
+from app.research.explorer.weights import KEPT, periods
 from app.research.explorer.word import column_of
-from app.research.topics import TOP_WORDS, TopicId, dense_row, largest
+from app.research.topics import TopicId, dense_row, largest
 from topoi import words
 from topoi.arrays import row_of
+from topoi.model import TOP_WORDS
 
 SPARKLINE_STEPS = 30
 _SOUGHT_WORDS = 20
@@ -148,7 +149,7 @@ def courses(build: Build, name: str) -> list[list[float | None]]:
         return [[]] * model.topics
     pages, found = time.add(slice(None), model.lengths > 0).tolist(), []
     for number in range(model.topics):
-        rows, held = pages_of(build, TopicId(name, number))
+        rows, held = build.pages_of(TopicId(name, number))
         totals = time.add(rows, held / model.lengths[rows]).tolist()
         found.append([total / size if size else None for total, size in zip(totals, pages, strict=True)])
     return found

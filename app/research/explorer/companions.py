@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from app.research.build import Build
-from app.research.explorer.weights import KEPT, having, pages_of
+from app.research.explorer.weights import KEPT, having
 from app.research.suggest import usable
 from app.research.topics import TopicCard, TopicId, largest
 from app.research.uncertainty import divide
@@ -30,7 +30,7 @@ def moments(build: Build, name: str) -> tuple[np.ndarray, np.ndarray]:
     model = build.models[name].model
     sums = np.zeros((2, model.topics))
     for number in range(model.topics):
-        rows, held = pages_of(build, TopicId(name, number))
+        rows, held = build.pages_of(TopicId(name, number))
         shares = held / model.lengths[rows]
         sums[:, number] = shares.sum(), np.square(shares).sum()
     mean, square = sums / len(model.lengths)
@@ -39,7 +39,7 @@ def moments(build: Build, name: str) -> tuple[np.ndarray, np.ndarray]:
 
 def companions(build: Build, topic: TopicId) -> dict[str, list[Companion]]:
     """By model, the topic's own model last."""
-    rows, held = pages_of(build, topic)
+    rows, held = build.pages_of(topic)
     lengths = build.models[topic.model].model.lengths
     own_mean, own_deviation = (each[topic.number] for each in moments(build, topic.model))
     found = {}
@@ -50,7 +50,7 @@ def companions(build: Build, topic: TopicId) -> dict[str, list[Companion]]:
         factors[rows] = divide(held / lengths[rows], topics.model.lengths[rows])
         covariance = topics.by_topic @ factors / len(lengths) - mean * own_mean
         correlations = np.minimum(divide(covariance, deviation * own_deviation), 1)
-        wanted = usable(build, name, [topic]) & (correlations >= FAINTEST)
+        wanted = usable(build, name, [topic, *build.hidden()]) & (correlations >= FAINTEST)
         if others := [TopicId(name, each) for each in largest(correlations * wanted, COMPANIONS).tolist()]:
             found[name] = [
                 Companion(

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from app.i18n import _, number, percent
 from app.research.build import Build
-from app.research.explorer.weights import KEPT, at_even_steps, pages_of
+from app.research.explorer.weights import KEPT, at_even_steps
 from app.research.ranking import fetch
 from app.research.topics import TopicId
 
@@ -97,7 +97,7 @@ def signs(build: Build, model: str) -> list[Signs]:
     lengths, works = topics.model.lengths, build.bundle.column("work")
     ocr, at_ends = np.nan_to_num(build.bundle.column("ocr"), nan=1), _at_ends(build)
     usual_ocr, work_sizes = _mean(ocr, lengths), np.bincount(works, lengths) / lengths.sum()
-    pages = [pages_of(build, TopicId(model, topic)) for topic in range(topics.model.topics)]
+    pages = [build.pages_of(TopicId(model, topic)) for topic in range(topics.model.topics)]
     samples: list[list[int]] = [
         rows[at_even_steps(held, _PAGES)].tolist() if len(rows) else [] for rows, held in pages
     ]

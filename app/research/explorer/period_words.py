@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from app.research.build import Build
-from app.research.explorer.weights import at_even_steps, having, pages_of, periods
+from app.research.explorer.weights import at_even_steps, having, periods
 from app.research.topics import TopicId, largest
 from app.research.uncertainty import divide
 
@@ -33,7 +33,7 @@ class PeriodWords:
 def period_words(build: Build, topic: TopicId) -> list[PeriodWords]:
     if not (time := periods(build, PERIODS)):
         return []
-    rows, held = pages_of(build, topic)
+    rows, held = build.pages_of(topic)
     topics, own = build.models[topic.model], time.of_page[rows]
     columns = topics.top[topic.number][0]
     weights = divide(topics.by_word[columns].toarray(), topics.model.topic_sizes).T

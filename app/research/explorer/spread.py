@@ -9,7 +9,7 @@ import numpy as np
 from app.research import estimates
 from app.research.build import Build
 from app.research.estimates import Estimate, Sums
-from app.research.explorer.weights import having, pages_of
+from app.research.explorer.weights import having
 from app.research.topics import TopicId, largest
 
 VALUES = 8
@@ -71,7 +71,7 @@ def over_facets(build: Build, topic: TopicId, sums: Sums) -> dict[str, list[InVa
 
 def over_volumes(build: Build, topic: TopicId, sums: Sums) -> list[InVolume]:
     """The volumes that give most of its words; none if all pages are one volume, or each is its own."""
-    cells, (rows, held) = build.cells, pages_of(build, topic)
+    cells, (rows, held) = build.cells, build.pages_of(topic)
     if not 1 < len(cells.volume_ids) < build.bundle.manifest.pages:
         return []
     words = np.bincount(cells.volume[build.bundle.column("cell")[rows]], held)

@@ -2,17 +2,19 @@
 
 from dataclasses import dataclass
 
+from app.research.axis import Axis
 from app.research.build import Build, Label
 from app.research.explorer import spread
 from app.research.explorer.catalogue import Listed, OwnWord, distinctive, listed
 from app.research.explorer.companions import Companion, companions
 from app.research.explorer.period_words import PeriodWords, period_words
-from app.research.explorer.weights import cell_sums, having, pages_of, time_unit
+from app.research.explorer.weights import having, time_unit
 from app.research.passages import Marker
 from app.research.query import Query
 from app.research.references import Sample, distinct, samples
 from app.research.selection import Selection
-from app.research.timeline import Axis, TopicCourse, topic_course
+from app.research.tally import corpus_proportions
+from app.research.timeline import TopicCourse, topic_course
 from app.research.topics import TopicId
 
 WORDS = 20
@@ -37,12 +39,12 @@ class TopicView:
 
 
 def topic_view(build: Build, topic: TopicId, notices: list[str]) -> TopicView:
-    sums = cell_sums(build, topic)
+    sums = corpus_proportions(build, (topic,))
     return TopicView(
         build.id,
         notices,
         listed(build, topic, build.labels().get(str(topic), Label()), WORDS),
-        len(pages_of(build, topic)[0]),
+        len(build.pages_of(topic)[0]),
         having(build, topic).link("search"),
         distinctive(build, topic, WORDS),
         _course(build, topic),

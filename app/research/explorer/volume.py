@@ -29,6 +29,7 @@ class Stretch:
     page: str
     first: str
     last: str
+    chunk: bool
     pages: int
 
 
@@ -94,7 +95,7 @@ class _Reading:
 
     def stretches(self, bounds: np.ndarray) -> list[Stretch]:
         firsts, lasts = self._rows[bounds[:-1]], self._rows[bounds[1:] - 1]
-        parts = [("id", firsts), ("page", firsts), ("page", lasts)]
+        parts = [("id", firsts), ("page", firsts), ("page", lasts), ("chunk", firsts)]
         named = (self._pages[column].take(rows).to_pylist() for column, rows in parts)
         return list(map(Stretch, *named, np.diff(bounds).tolist()))
 
@@ -104,7 +105,7 @@ def volume_view(build: Build, volume: str, model: str, start: int) -> VolumeView
         raise NotFound(_("There is no volume “%(volume)s” in this corpus.", volume=volume))
     model = model or next(iter(build.models))
     reading, (first,) = _Reading(build, model, rows), references(build, [int(rows[0])])
-    allowed = usable(build, model, [])
+    allowed = usable(build, model, build.hidden())
     bounds = np.linspace(0, len(rows), min(len(rows), STRETCHES) + 1).round().astype(int)
     courses, (overall,) = reading.means(bounds), np.nan_to_num(reading.means(bounds[[0, -1]]))
     threads = [
@@ -147,7 +148,7 @@ def _chapters(build: Build, model: str, reading: _Reading, rows: np.ndarray, sta
     bounds = bounds[
         np.searchsorted(bounds, start, "right") - 1 : np.searchsorted(bounds, start + LISTED_PAGES) + 1
     ]
-    means = np.nan_to_num(reading.means(bounds)) * usable(build, model, [])
+    means = np.nan_to_num(reading.means(bounds)) * usable(build, model, build.hidden())
     return [
         Chapter(
             **vars(stretch),

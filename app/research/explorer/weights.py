@@ -7,20 +7,13 @@ from typing import Literal
 import numpy as np
 
 from app.research.build import Build
-from app.research.estimates import Sums
 from app.research.query import Query
 from app.research.topics import TopicId
-from topoi.arrays import row_of
 
 # How many (build, model) pairs the explorer's tables are kept for.
 KEPT = 24
 _FEW_YEARS, _MANY_YEARS = 3, 500
 _ROUND_WIDTHS = [width * 10**power for power in range(5) for width in (1, 2, 5)]
-
-
-def pages_of(build: Build, topic: TopicId) -> tuple[np.ndarray, np.ndarray]:
-    """The rows of the pages that have a topic, and n on each."""
-    return row_of(build.models[topic.model].by_topic, topic.number)
 
 
 def at_even_steps(held: np.ndarray, count: int) -> np.ndarray:
@@ -32,22 +25,6 @@ def at_even_steps(held: np.ndarray, count: int) -> np.ndarray:
 def having(build: Build, *topics: TopicId) -> Query:
     """The question that lists every page with all of these topics, the strongest first."""
     return Query(concept=list(map(str, topics)), build=build.id, rank="paper", cut=0)
-
-
-@lru_cache(KEPT)
-def modelled_pages(build: Build, model: str) -> np.ndarray:
-    """For each cell, the pages that have a word of the model."""
-    return np.bincount(build.bundle.column("cell"), build.models[model].model.lengths > 0)
-
-
-def cell_sums(build: Build, topic: TopicId) -> Sums:
-    """n / N summed in each cell: what `tally.proportions` gives for the whole corpus."""
-    rows, held = pages_of(build, topic)
-    cells, count = build.bundle.column("cell")[rows], build.cells.count
-    total = np.bincount(cells, held / build.models[topic.model].model.lengths[rows], count)
-    return Sums(
-        build.cells.work, modelled_pages(build, topic.model), total, np.bincount(cells, minlength=count)
-    )
 
 
 def time_unit(build: Build) -> Literal["month", "year", "decade"] | None:
