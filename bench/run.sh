@@ -6,9 +6,9 @@ mallet=${2:?name the folder of MALLET as MALLET}
 cd "$(dirname "$0")/.."
 
 if [ "$3" = full ]; then
-    dingler=("$data"/dingler/*.jsonl.xz) every=1 copies=3 sweeps=1000
+    dingler=("$data"/dingler/*.jsonl.xz) every=1 copies=3 sweeps=200 questions=60
 else
-    dingler=("$data"/dingler/pages-1.jsonl.xz) every=8 copies=1 sweeps=100
+    dingler=("$data"/dingler/pages-1.jsonl.xz) every=8 copies=1 sweeps=100 questions=20
 fi
 peers=()
 for peer in tomotopy topica; do
@@ -22,14 +22,19 @@ sampler "$data/twain-poe/twain" --language en --vocabulary words --topics 25 --t
 python bench/entities.py quality "$data"/entities/*test*
 python bench/entities.py speed "${dingler[@]}" --sample 600
 python bench/readers.py "$data"
-python bench/whole_build.py "${dingler[@]}" --every $every --mallet "$mallet"
 
-project=$(mktemp -d)
-trap 'kill $(jobs -p) 2>/dev/null; rm -rf "$project"' EXIT
+scratch=$(mktemp -d)
+trap 'kill $(jobs -p) 2>/dev/null; rm -rf "$scratch"' EXIT
+python bench/whole_build.py "${dingler[@]}" --every $((every * 10))
+python bench/whole_build.py "${dingler[@]}" --every $every --mallet "$mallet" --keep "$scratch/dingler"
+python -m bench.commands "$scratch/dingler" Dampf
+python -m bench.exports "$scratch/dingler" Dampf
+
+project=$scratch/copies
 python bench/replicate.py "$project/pages" $copies "${dingler[@]}"
 topoi init "$project" --from "$project/pages" --language de
 sed -i.bak "s/^iterations = 1000/iterations = $sweeps/" "$project/corpus.toml"
 topoi build "$project"
 topoi serve "$project" --port 8765 --no-browser &
 until curl --silent --fail --output /dev/null http://127.0.0.1:8765/healthz; do sleep 1; done
-python bench/portal.py "$project" http://127.0.0.1:8765
+python bench/portal.py "$project" http://127.0.0.1:8765 --questions $questions

@@ -4,11 +4,14 @@
 
 Both start from German JSON Lines with empty caches, train the three default models with the same numbers of
 topics and 1,000 sweeps on all cores, and end with a committed index. `--every N` takes each Nth volume.
-Without `--mallet`, only Topoi runs.
+Without `--mallet`, only Topoi runs. `--at-most X` stops the usual script when it has had X times as long as
+Topoi, and `--keep FOLDER` leaves the project there.
 """
 
 import argparse
+import math
 import re
+import signal
 import subprocess
 import sys
 import tempfile
@@ -80,6 +83,7 @@ def usual_script(folder: Path, pages: list[dict], bundle: Bundle, mallet: Mallet
         {"id": page["id"], "text": page["text"], "words": page["text"], "mixtures": ""} for page in pages
     ]
     for name, tokens in vocabularies.items():
+        print(f"The usual script trains {name}.", flush=True)
         text, topics = folder / f"{name}.txt", bundle.models[name].topics
         text.write_text("".join(f"{n} page {' '.join(page)}\n" for n, page in enumerate(tokens)), "utf-8")
         options = {
@@ -105,6 +109,12 @@ def usual_script(folder: Path, pages: list[dict], bundle: Bundle, mallet: Mallet
     solr.commit()
 
 
+def stop(*_signal: object) -> None:
+    for child in psutil.Process().children(recursive=True):
+        child.kill()
+    raise TimeoutError
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -112,21 +122,29 @@ def main() -> None:
     parser.add_argument("sources", nargs="+", type=lambda path: str(Path(path).resolve()))
     parser.add_argument("--mallet", type=Path)
     parser.add_argument("--every", type=int, default=1)
+    parser.add_argument("--at-most", type=float, default=0)
+    parser.add_argument("--keep", type=Path)
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        folder, sources = Path(scratch), given.sources
+        folder, sources = (given.keep or Path(scratch)).resolve(), given.sources
+        folder.mkdir(exist_ok=not given.keep)
         if given.every > 1:
             (folder / "pages.jsonl").write_bytes(b"".join(chosen_lines(sources, given.every)))
             sources = [str(folder / "pages.jsonl")]
         ours = topoi(folder, sources)
         if given.mallet:
             started, project = time.perf_counter(), Project.open(folder)
-            with running_solr(project.solr, 0) as address:
-                solr = ready(address)
-                solr.admin("cores", action="CREATE", name="usual", configSet="topoi")
-                pages = [orjson.loads(line) for line in chosen_lines(sources, 1)]
-                index = pysolr.Solr(f"{solr.url}/usual", auth=solr.auth, timeout=900)
-                usual_script(folder, pages, current_bundle(project), Mallet(given.mallet), index)
+            signal.signal(signal.SIGALRM, stop)
+            signal.alarm(math.ceil(given.at_most * ours))
+            try:
+                with running_solr(project.solr, 0) as address:
+                    solr = ready(address)
+                    solr.admin("cores", action="CREATE", name="usual", configSet="topoi")
+                    pages = [orjson.loads(line) for line in chosen_lines(sources, 1)]
+                    index = pysolr.Solr(f"{solr.url}/usual", auth=solr.auth, timeout=900)
+                    usual_script(Path(scratch), pages, current_bundle(project), Mallet(given.mallet), index)
+            except TimeoutError:
+                print("Stopped unfinished.")
             theirs = time.perf_counter() - started
             print(f"The usual script: {theirs:.0f} s, {theirs / ours:.1f}x")
 

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from lxml import html
 
 from tests.schoolbooks import GAP_YEAR
 from topoi.builds import current_bundle
@@ -140,3 +141,32 @@ def test_the_bundle_and_solr_give_the_same_proportions(portal, concept):
         assert [a[name] for name in ("proportion", "low", "high")] == pytest.approx(
             [b[name] for name in ("proportion", "low", "high")], abs=1e-4
         )
+
+
+def test_blank_pages_that_lower_a_share_are_pointed_out_and_can_be_left_out(portal):
+    asked = {
+        "concept": "Krieg",
+        "filter": ["volume:blank", "volume:hostile"],
+        "a": "year:..1872",
+        "b": "year:1872..",
+    }
+    for view, name in {"timeline": "1872", "compare": "up to 1872"}.items():
+        assert portal.api(view, **asked)["blankest"] == {"name": name, "share": 0.5}
+        (link,) = html.fromstring(portal.get(view, params=asked).text).xpath(
+            "//a[.='Leave blank pages out']/@href"
+        )
+        mended = portal.get(f"api/{link}").json()
+        assert mended["blankest"] is None
+        assert (mended.get("bins") or mended["groups"])[0]["pages"] == 1
+        assert portal.api(view, concept="Krieg", a="school:Knaben")["blankest"] is None
+
+
+def test_a_proportion_covers_every_heavy_topic_of_the_concept(portal):
+    seeds = "Krieg,Heer,Seide,Tee,Acker,Weizen"
+    weights = {
+        each["card"]["id"]: each["weight"]
+        for each in portal.api("search", concept=seeds)["concepts"][0]["topics"]
+    }
+    heavy = {topic for topic, weight in weights.items() if weight >= 0.5}
+    assert len(heavy) >= 3
+    assert heavy <= {each["card"]["id"] for each in portal.api("timeline", concept=seeds)["topics"]}

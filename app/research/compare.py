@@ -7,7 +7,7 @@ import numpy as np
 from app.i18n import _, number, percent, points
 from app.research import estimates, tally
 from app.research.estimates import MIN_MATCHING_WORKS, Contrast, Estimate, Sums
-from app.research.groups import Group, Tallies, check_field, groups, less
+from app.research.groups import Blank, Group, Tallies, blankest, check_field, groups, less
 from app.research.selection import Selection
 from app.research.table import Table
 from topoi.errors import TopoiError
@@ -58,6 +58,7 @@ class Comparison:
     # Pages that are in both of the first two groups.
     overlap: int
     unknown: list[Unknown]
+    blankest: Blank | None
 
     def table(self) -> Table:
         rows: list[list] = []
@@ -129,6 +130,9 @@ def compare(selection: Selection) -> Comparison:
         results,
         overlap(*found[:2]),
         _unknown(selection, found),
+        blankest(
+            (group.name, group.blank_pages(), own.pages) for group, own in zip(found, results, strict=True)
+        ),
     )
 
 

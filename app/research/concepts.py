@@ -27,6 +27,8 @@ MAX_SEEDS = 20
 MAX_TOPICS = 30
 # Keeps a trace of a topic that seldom meets the seeds from counting as full evidence.
 LEAST_USUAL = 0.02
+# A topic of this weight counts in proportions. A theme often moves from one topic to another over time.
+LEADING = 0.5
 # Stands in a concept whose topics she has all unticked.
 NO_TOPICS = "topics:none"
 
@@ -83,7 +85,7 @@ class Concept:
     seeds: list[Seed]
     # The topics that give evidence, with their weights, heaviest first.
     topics: dict[TopicId, float]
-    # The heaviest of each model, and those that she added. Proportions are about these.
+    # The heavy ones, and the heaviest of each model. Proportions are about these.
     leading: list[TopicId]
     excluded_words: list[Term]
     home: str | None
@@ -180,9 +182,7 @@ def _leading(wording: Wording, topics: dict[TopicId, float]) -> list[TopicId]:
     if wording.topics and not topics:
         return list(wording.topics)
     best_of_each = {topic.model: topic for topic in reversed(topics)}.values()
-    return [
-        topic for topic, weight in topics.items() if topic in best_of_each or (wording.topics and weight == 1)
-    ]
+    return [topic for topic, weight in topics.items() if topic in best_of_each or weight >= LEADING]
 
 
 def _topics(build: Build, wording: Wording, rank: Rank, barred: frozenset[TopicId]) -> dict[TopicId, float]:

@@ -1,6 +1,7 @@
 """Sub-collections that are set side by side: those that she defines, or one for each value of a field."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -18,6 +19,8 @@ from topoi.filters import Filter, alternatives
 
 MAX_SPLIT = 30
 MAX_CHOICES = 200
+# Covers and flyleaves stay below this share.
+MANY_BLANK = 0.1
 
 
 @dataclass(frozen=True)
@@ -29,9 +32,26 @@ class Group:
     selection: Selection
     cells: np.ndarray | None = None
 
+    def blank_pages(self) -> int:
+        return int(tally.blank_pages(self.selection).sum(where=True if self.cells is None else self.cells))
+
     def link(self, view: str, *conditions: str) -> str:
         query = self.selection.query if self.cells is None else self.selection.query.within(self.conditions)
         return query.within(list(conditions)).but(split="", **{name: [] for name in GROUPS}).link(view)
+
+
+@dataclass(frozen=True)
+class Blank:
+    """A group or a time in which many pages are blank."""
+
+    name: str
+    share: float
+
+
+def blankest(parts: Iterable[tuple[str, float, float]]) -> Blank | None:
+    """From the name, the blank pages and all pages of each part."""
+    found = (Blank(name, float(blank / pages)) for name, blank, pages in parts if blank > MANY_BLANK * pages)
+    return max(found, key=lambda each: each.share, default=None)
 
 
 class Tallies:
@@ -110,6 +130,8 @@ def describe(selection: Selection, conditions: list[str]) -> str:
 
 def _phrase(selection: Selection, condition: Filter) -> str:
     field, value = condition.field, condition.value
+    if field == "ocr" and not value:
+        return _("without blank pages") if condition.excludes else _("blank pages")
     if not value:
         phrase = _("undated") if field in ("year", "decade") else _("%(field)s unknown", field=field)
     elif field == OUTSIDE:
@@ -119,7 +141,7 @@ def _phrase(selection: Selection, condition: Filter) -> str:
     else:
         span = value.replace("..", "–")
         phrase = {
-            "year": span,
+            "year": _years(value),
             "decade": _("the %(decade)ss", decade=value),
             "volume": selection.build.cells.title(value),
             "ocr": _("OCR quality %(span)s", span=span),
@@ -128,6 +150,12 @@ def _phrase(selection: Selection, condition: Filter) -> str:
             "copies": _("copies of page %(page)s", page=value),
         }.get(field, value)
     return _("not %(phrase)s", phrase=phrase) if condition.excludes else phrase
+
+
+def _years(span: str) -> str:
+    if span.startswith(".."):
+        return _("up to %(year)s", year=span[2:])
+    return _("from %(year)s", year=span[:-2]) if span.endswith("..") else span.replace("..", "–")
 
 
 @lru_cache(3)

@@ -65,7 +65,11 @@ def topic_samples(build: Build, topics: list[TopicId], count: int) -> list[list[
 
 
 def distinct(build: Build, rows: list[int]) -> list[int]:
-    """The same rows, with the first page of each work moved to the front."""
-    works = build.bundle.column("work")
+    """The same rows less reprints of one another, with the first page of each work moved to the front."""
+    originals, works = build.bundle.column("original"), build.bundle.column("work")
+    rows = sorted(
+        {originals[row]: row for row in reversed(rows)}.values(),
+        key={row: at for at, row in enumerate(rows)}.__getitem__,
+    )
     firsts = set({works[row]: row for row in reversed(rows)}.values())
     return sorted(rows, key=lambda row: row not in firsts)

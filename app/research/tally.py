@@ -55,6 +55,11 @@ def pages(selection: Selection, *narrowing: str) -> np.ndarray:
     )
 
 
+def blank_pages(selection: Selection) -> np.ndarray:
+    """Those without a word, which have no OCR quality."""
+    return pages(selection, "-ocr:[* TO *]")
+
+
 def whole_cells(selection: Selection) -> np.ndarray | None:
     """The cells that make up the scope; None if it splits one."""
     own = pages(selection)

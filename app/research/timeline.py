@@ -6,7 +6,7 @@ from app.i18n import _
 from app.research import tally
 from app.research.axis import Axis
 from app.research.estimates import Estimate
-from app.research.groups import Group, Tallies, groups
+from app.research.groups import Blank, Group, Tallies, blankest, groups
 from app.research.selection import Selection
 from app.research.table import Table
 from app.research.topics import TopicCard, TopicId
@@ -84,6 +84,7 @@ class Timeline:
     bins: list[Bin]
     undated: Undated
     scope_link: str
+    blankest: Blank | None
     # The curves to draw; the first is the whole question unless groups are compared.
     series: list[Series]
     topics: list[TopicCourse]
@@ -133,6 +134,10 @@ def timeline(selection: Selection) -> Timeline:
         whole.bins,
         whole.undated,
         selection.scope_query().within([f"{axis.unit}:{WHEN}"]).link("search"),
+        blankest(
+            (each.when, blank, each.pages)
+            for each, blank in zip(whole.bins, axis.add(tally.blank_pages(selection)), strict=True)
+        ),
         series,
         courses,
     )

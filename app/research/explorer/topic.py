@@ -60,7 +60,7 @@ def _top_pages(build: Build, topic: TopicId) -> list[Sample]:
     """Other works are preferred only among the very best pages, so that a one-volume topic looks like one."""
     marker = Marker()
     marker.add_topic(build, topic)
-    best = build.models[topic.model].top_pages(topic.number, 3 * PAGES)
+    best = build.models[topic.model].top_pages(topic.number, 4 * PAGES)
     return samples(build, [(distinct(build, best)[:PAGES], marker)])[0]
 
 
