@@ -49,11 +49,11 @@ def number(value: float | None, digits: int = 0, *, signed: bool = False) -> str
     return f"{value:{'+' * signed},.{digits}f}".translate(_marks(language.get())).replace("-", "−")
 
 
-def points(share: float | None, *, signed: bool = False) -> str:
-    """A share times 100, with enough digits that a small one does not read as zero."""
+def points(share: float | None, *, signed: bool = False, like: float = 0) -> str:
+    """A share times 100. A small one gets more digits, unless it stands beside a larger one, `like`."""
     if share is None:
         return "–"
-    size = abs(share)
+    size = max(abs(share), like)
     return number(100 * share, 1 if size >= 0.01 or size == 0 else 2 if size >= 0.001 else 3, signed=signed)
 
 

@@ -67,7 +67,7 @@ def report(corpus: Corpus, work: Work) -> Report:
 
 
 def summary(found: Report) -> list[str]:
-    dates = f"{found.years[0]} to {found.years[1]}" if found.years else "none"
+    dates = " to ".join(map(str, dict.fromkeys(found.years))) if found.years else "none"
     vague = f", {found.vague_pages:,} too vague for a time axis" if found.vague_pages else ""
     return [
         f"Volumes  {found.volumes:,}",
@@ -81,6 +81,8 @@ def coverage_lines(found: Report, facets: list[str]) -> list[str]:
     chosen = {facet.strip().lower() for facet in facets}
     return [
         f"{'Facet' if entry.name in chosen else 'Field':<9}{entry.name}: on {entry.pages:,} pages "
-        f"({entry.pages / found.pages:.0%}), {entry.values:,} values, such as {entry.common[0][0][:40]}"
+        f"({entry.pages / found.pages:.0%}), "
+        + (f"{entry.values:,} values, such as " if entry.values > 1 else "always ")
+        + entry.common[0][0][:40]
         for entry in sorted(found.coverage, key=lambda entry: entry.name not in chosen)
     ]

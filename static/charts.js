@@ -12,12 +12,25 @@ function described(figure) {
   return JSON.parse(figure.querySelector("script").textContent);
 }
 
-// A saved image leaves the page behind, so it must say what it shows.
-function titled(figure) {
+const escaped = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+
+// A saved image leaves the page behind, so it takes a title and its caption along.
+function standalone(figure) {
   const { data, layout } = described(figure);
-  const text = figure.dataset.title.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
-  const title = { text, x: 0.01, y: 1, yanchor: "top", pad: { t: 10 }, font: { size: 15 } };
-  return { data, layout: { ...layout, title, margin: { ...layout.margin, t: layout.margin.t + 30 } } };
+  const caption = figure.querySelector("figcaption").cloneNode(true);
+  for (const part of caption.querySelectorAll(".on-screen")) part.remove();
+  const lines = [figure.dataset.says, caption.textContent].flatMap(
+    (text) => text.replace(/[ \n]+/g, " ").match(/[^ ].{0,139}(?= |$)|[^ ]{140}/g) ?? [],
+  );
+  const [above, below] = [30, 16 * lines.length + 30];
+  const { t, b } = layout.margin;
+  const title = { text: escaped(figure.dataset.title), x: 0.01, y: 1, yanchor: "top", pad: { t: 10 }, font: { size: 15 } };
+  // Only the title can be placed by the image's edges, so the caption is its subtitle, pushed to the foot.
+  const text = "<br>".repeat(Math.ceil((layout.height + 8) / 15.6)) + lines.map(escaped).join("<br>");
+  title.subtitle = { text, font: { size: 12 } };
+  const size = { width: 1000, height: layout.height + above + below };
+  const margin = { ...layout.margin, t: t + above, b: b + below };
+  return [{ data, layout: { ...layout, ...size, title, margin } }, size];
 }
 
 // On a phone, margins and labels must leave room for the data.
@@ -39,7 +52,6 @@ function narrow(data, layout) {
 for (const figure of document.querySelectorAll(".chart")) {
   const plot = figure.querySelector(".plot");
   const { data, layout } = described(figure);
-  const { height } = layout;
   if (plot.clientWidth < 520) narrow(data, layout);
   plot.style.height = `${layout.height}px`;
   Plotly.newPlot(plot, data, { dragmode: false, ...layout }, { responsive: true, displayModeBar: false });
@@ -50,7 +62,9 @@ for (const figure of document.querySelectorAll(".chart")) {
   for (const button of figure.querySelectorAll("[data-image]")) {
     const format = button.dataset.image;
     const filename = figure.dataset.name.replace(/\W/g, "-");
-    const size = { width: 1000, height: height + 30, scale: format === "png" ? 3 : 1 };
-    button.addEventListener("click", () => Plotly.downloadImage(titled(figure), { format, filename, ...size }));
+    button.addEventListener("click", () => {
+      const [image, size] = standalone(figure);
+      Plotly.downloadImage(image, { format, filename, ...size, scale: format === "png" ? 3 : 1 });
+    });
   }
 }

@@ -9,8 +9,7 @@ async function drawing() {
   await drawn;
   const plot = document.querySelector(".chart .plot");
   if (!plot?.layout) return "";
-  const figure = described(plot.closest(".chart"));
-  const size = { width: 1000, height: figure.layout.height };
+  const [figure, size] = standalone(plot.closest(".chart"));
   const svg = await Plotly.toImage(figure, { format: "svg", imageDataOnly: true, ...size });
   return new URLSearchParams({ svg }).toString().length <= LONGEST_DRAWING ? svg : "";
 }

@@ -74,3 +74,8 @@ for (const image of document.querySelectorAll(".facsimile img")) {
   if (image.complete && !image.naturalWidth) drop();
   else image.addEventListener("error", drop);
 }
+
+// A library's server may be down, or out of reach.
+for (const image of document.querySelectorAll("img[data-missing]")) {
+  image.decode().catch(() => image.replaceWith(image.dataset.missing));
+}

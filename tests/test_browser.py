@@ -43,7 +43,9 @@ def test_from_seeds_to_topics_to_results_to_chart_to_page(portal, tab):
     expect(tab.locator(".chart .main-svg").first).to_be_visible()
     with tab.expect_download() as download:
         tab.get_by_role("button", name="SVG").first.click()
-    assert "share of pages" in download.value.path().read_text()
+    saved = download.value.path().read_text()
+    assert all(part in saved for part in ("share of pages", "considered: Mädchen", "95% interval"))
+    assert "Click" not in saved
     click_point(tab, ".chart .scatterlayer .point")
     first = portal.api("timeline", **question)["bins"][0]
     expect(tab.locator("#total")).to_contain_text(f"{first['matches']} page")

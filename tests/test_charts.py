@@ -79,7 +79,7 @@ def test_a_planted_difference_is_found_and_survives_every_challenge(portal):
     assert found["unknown"][0]["pages"] == behind(portal, found["unknown"][0]["link"]) == 8 * 8 + 5
 
     trials = portal.api("challenge", **question)["trials"]
-    assert [trial["verdict"] for trial in trials] == ["holds"] * 4
+    assert [trial["verdict"] for trial in trials] == ["holds", "idle", "idle", "holds"]
     for trial in trials:
         assert portal.get(f"api/{trial['link']}").json()["difference"] == trial["difference"]["value"]
 
@@ -106,8 +106,10 @@ def test_groups_may_overlap_be_split_or_stand_against_the_rest(portal, rows):
     assert found["overlap"] == portal.total(filter=["school:Knaben", "year:1870..1879"], q="Rom") > 0
     for conditions in (["school:Knaben"], ["school:Knaben", "q:Rom"]):
         groups = portal.api("compare", a=conditions, **asked)["groups"]
-        assert sum(group["pages"] for group in groups) == len(rows)
+        assert sum(group["pages"] for group in groups) == sum(bool(row.get("school")) for row in rows)
+        assert groups[1]["name"] == "other pages of known school"
         assert [behind(portal, group["link"]) for group in groups] == [group["matches"] for group in groups]
+    assert sum(group["pages"] for group in portal.api("compare", a="q:Rom", **asked)["groups"]) == len(rows)
     assert "groups range from" in portal.get("compare", params={"split": "subject", **asked}).text
     split = {group["name"]: group for group in portal.api("compare", split="subject", **asked)["groups"]}
     alone = portal.api("compare", a="subject:Geschichte", **asked)
@@ -170,3 +172,23 @@ def test_a_proportion_covers_every_heavy_topic_of_the_concept(portal):
     heavy = {topic for topic, weight in weights.items() if weight >= 0.5}
     assert len(heavy) >= 3
     assert heavy <= {each["card"]["id"] for each in portal.api("timeline", concept=seeds)["topics"]}
+
+
+def test_a_topic_that_differs_by_the_decade_alone_is_no_distinction_when_that_is_held(portal):
+    groups = {"a": "subject:Geographie", "b": "subject:Geschichte"}
+    raw, held = (portal.api("distinguish", **groups, hold=hold)["topics"] for hold in ("", "decade"))
+    colonies = next(each for each in raw if "Kolonie" in each["card"]["words"])
+    assert colonies["discovered"] and not any(each["discovered"] for each in held)
+    for each in held[:3]:
+        wanted = portal.get(f"api/{each['link']}").json()["adjusted"]["difference"]
+        assert [each["difference"], each["low"], each["high"]] == pytest.approx(
+            list(wanted.values()), abs=1e-4
+        )
+
+
+def test_a_trial_that_leaves_nothing_out_does_not_count(portal):
+    found = portal.api("challenge", concept="Krieg", a="school:Knaben", b="school:Mädchen", reprints="once")
+    assert found["trials"][1]["verdict"] == "idle"
+    counted = sum(trial["verdict"] != "idle" for trial in found["trials"])
+    assert found["sentence"] == f"The conclusion holds in all {counted} trials."
+    assert "in “Mädchen”: a difference beyond chance" in found["conclusion"]

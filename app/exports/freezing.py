@@ -95,7 +95,7 @@ def _sentences(view: View, result: Any) -> list[str]:
     if view == "compare":
         return [result.sentence, *filter(None, [result.adjusted_sentence])]
     if view == "challenge":
-        return [result.sentence]
+        return [result.conclusion, result.sentence]
     if view == "distinguish":
         return [
             _(

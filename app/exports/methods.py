@@ -15,7 +15,6 @@ from app.research.groups import describe, groups
 from app.research.search import readings
 from app.research.selection import Selection
 from app.research.topics import TopicId
-from app.workspace.saved import parts
 
 PAPER = (
     "Schnober, Carsten, and Iryna Gurevych (2015). Combining Topic Models for Corpus Exploration: "
@@ -85,12 +84,10 @@ def _corpus(build: Build) -> Iterator[str]:
 
 
 def _scope(selection: Selection, view: str) -> Iterator[str]:
-    query, found = selection.query, parts(selection)
-    narrowing = query.q and (query.concept or view == "distinguish")
-    if scope := found.get("keywords" if narrowing else "filters"):
+    query = selection.query
+    if conditions := query.as_filters(keywords=bool(query.concept) or view == "distinguish").filter:
         yield _(
-            "Only these pages were considered: %(conditions)s.",
-            conditions=describe(selection, scope.query.filter),
+            "Only these pages were considered: %(conditions)s.", conditions=describe(selection, conditions)
         )
     yield (
         _("Reprinted pages were counted once.")
@@ -193,7 +190,7 @@ def _statistics(selection: Selection, view: str, window: int | None) -> Iterator
     )
     if view != "timeline":
         yield _("Those of two groups were combined by Zou and Donner’s method.")
-    if query.hold and view in ("compare", "challenge"):
+    if query.hold and view != "timeline":
         yield _(
             "To hold “%(field)s” constant, the groups were reweighted to the same mix of its values, "
             "with Mantel and Haenszel’s weights.",

@@ -1,6 +1,7 @@
 """Figures of estimates with their intervals."""
 
-from textwrap import shorten
+from textwrap import shorten, wrap
+from typing import Any
 
 from app.figures.layout import COLOURS, Figure, axis, figure, measure_title, share_axis, text
 from app.i18n import _, percent, points
@@ -17,14 +18,10 @@ def _intervals(rows: list[tuple[str, Estimate, str]], title: str, *, differences
     def reach(limit: float | None, value: float | None) -> float | None:
         return None if limit is None or value is None else scale * abs(limit - value)
 
-    dots = {
+    dots: dict[str, Any] = {
         "mode": "markers",
         "y": list(range(len(rows))),
         "x": [None if each.value is None else scale * each.value for each in estimates],
-        "error_x": {
-            "array": [reach(each.high, each.value) for each in estimates],
-            "arrayminus": [reach(each.low, each.value) for each in estimates],
-        },
         "marker": {
             "color": COLOURS[0],
             "size": 11,
@@ -34,14 +31,29 @@ def _intervals(rows: list[tuple[str, Estimate, str]], title: str, *, differences
         "meta": WHEN,
         "customdata": [link for _name, _estimate, link in rows],
     }
+    # Apart from the dots, since Plotly draws a missing interval as one without width.
+    bounded = [(row, each) for row, each in enumerate(estimates) if each.low is not None]
+    bars = {
+        "mode": "none",
+        "hoverinfo": "skip",
+        "y": [row for row, _each in bounded],
+        "x": [dots["x"][row] for row, _each in bounded],
+        "error_x": {
+            "array": [reach(each.high, each.value) for _row, each in bounded],
+            "arrayminus": [reach(each.low, each.value) for _row, each in bounded],
+            "color": COLOURS[0],
+        },
+    }
     names = axis(
         tickvals=dots["y"],
-        ticktext=[text(name, 45) for name, *_rest in rows],
+        ticktext=[
+            "<br>".join(map(text, wrap(name, 45, max_lines=2, placeholder="…"))) for name, *_rest in rows
+        ],
         range=[len(rows) - 0.5, -0.5],
         zeroline=False,
     )
     values = axis(title, rangemode="tozero", zerolinewidth=2) if differences else share_axis(title)
-    return figure([dots], 110 + 38 * len(rows), xaxis=values, yaxis=names)
+    return figure([bars, dots], 110 + 38 * len(rows), xaxis=values, yaxis=names)
 
 
 def groups(comparison: Comparison) -> Figure:

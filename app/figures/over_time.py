@@ -8,6 +8,8 @@ from app.research.estimates import Estimate
 from app.research.overview import Overview
 from app.research.timeline import WHEN, Bin, Timeline, TopicBin, TopicCourse
 
+Step = float | str
+
 
 def _time(bins: list[Bin] | list[TopicBin]) -> list[int | str]:
     return [f"{each.year:04}-{each.month:02}" if each.month else each.year for each in bins]
@@ -57,14 +59,24 @@ def ocr_by_year(overview: Overview) -> Figure:
     return figure([dots], 240, xaxis=_time_axis(years), yaxis=axis(_("mean OCR quality"), range=[0, 1.05]))
 
 
+def _widened(step: Step, estimate: Estimate, steps: list[int | str]) -> list[tuple[Step, Estimate]]:
+    """A lone interval as a narrow box, since a line would pass for a spike of the curve."""
+    if isinstance(step, str):
+        return [(f"{step}-01", estimate), (f"{step}-12", estimate)]
+    reach = 0.2 * (int(steps[1]) - int(steps[0]))
+    return [(step - reach, estimate), (step + reach, estimate)]
+
+
 def _band(steps: list[int | str], estimates: list[Estimate], colour: str, group: str) -> dict[str, Any]:
     """One closed shape for each run of bins that have an interval, so that gaps stay empty."""
-    outline: list[tuple[int | str | None, float | None]] = []
-    run: list[tuple[int | str, Estimate]] = []
+    outline: list[tuple[Step | None, float | None]] = []
+    run: list[tuple[Step, Estimate]] = []
     for step, estimate in zip([*steps, 0], [*estimates, Estimate(None)], strict=True):
         if estimate.low is not None:
             run.append((step, estimate))
         elif run:
+            if len(run) == 1 and len(steps) > 1:
+                run = _widened(*run[0], steps)
             outline += [(s, e.high) for s, e in run] + [(s, e.low) for s, e in reversed(run)] + [(None, None)]
             run = []
     return {
@@ -73,7 +85,6 @@ def _band(steps: list[int | str], estimates: list[Estimate], colour: str, group:
         "mode": "lines",
         "fill": "toself",
         "fillcolor": f"{colour}26",
-        # The outline is all that shows of a bin whose neighbours have no interval.
         "line": {"width": 1.5, "color": f"{colour}59"},
         "hoverinfo": "skip",
         "showlegend": False,

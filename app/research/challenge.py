@@ -5,7 +5,7 @@ from typing import Literal
 
 from app.i18n import _, number
 from app.research import estimates
-from app.research.compare import compared_groups, contrast
+from app.research.compare import compared_groups, contrast, sentence
 from app.research.estimates import Estimate, Sums
 from app.research.groups import Tallies, check_field
 from app.research.query import Query
@@ -13,7 +13,8 @@ from app.research.selection import Selection
 from app.research.table import Table
 
 POOR_OCR = 0.9
-Verdict = Literal["holds", "fails", "untestable"]
+# A trial is idle if it leaves no page out.
+Verdict = Literal["holds", "fails", "untestable", "idle"]
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Trial:
 class Challenge:
     build: str
     notices: list[str]
+    conclusion: str
     sentence: str
     link: str
     original: Estimate
@@ -54,13 +56,15 @@ def _sums(selection: Selection) -> tuple[Sums, Sums]:
 
 def challenge(selection: Selection) -> Challenge:
     query, cells = selection.query, selection.build.cells
+    first, second = compared_groups(selection)[:2]
     if query.split:
         # Leaving pages out could change which values come first.
-        first, second = compared_groups(selection)[:2]
         query = query.but(split="", a=first.conditions, b=second.conditions, c=[], d=[], e=[], f=[])
     hold = check_field(selection, query.hold) if query.hold else ""
     a, b = _sums(selection.but(query))
-    original = contrast(selection, a, b, hold).difference
+    asked = contrast(selection, a, b, hold)
+    original, pages = asked.difference, (a.pages.sum(), b.pages.sum())
+    conclusion = sentence(asked, first.name, second.name, query.measure, hold)
     if hold:
         a, b = (replace(sums, stratum=cells.strata(hold)) for sums in (a, b))
     variants: dict[str, Query] = {}
@@ -79,29 +83,38 @@ def challenge(selection: Selection) -> Challenge:
         variants[_("With keywords alone (share of pages)")] = by_keywords
     trials = []
     for name, variant in variants.items():
-        difference = contrast(selection, *_sums(selection.but(variant)), hold).difference
+        a, b = _sums(selection.but(variant))
+        difference = contrast(selection, a, b, hold).difference
         conclusions = _conclusion(difference), _conclusion(original)
-        verdict: Verdict = (
-            "untestable" if None in conclusions else "holds" if len(set(conclusions)) == 1 else "fails"
-        )
+        verdict: Verdict = "holds" if len(set(conclusions)) == 1 else "fails"
+        if None in conclusions:
+            verdict = "untestable"
+        elif variant.rank == query.rank and (a.pages.sum(), b.pages.sum()) == pages:
+            verdict = "idle"
         trials.append(Trial(name, variant.link("compare"), difference, verdict))
     return Challenge(
-        selection.build.id, selection.notices, _sentence(trials), query.link("compare"), original, trials
+        selection.build.id,
+        selection.notices,
+        conclusion,
+        _sentence(trials),
+        query.link("compare"),
+        original,
+        trials,
     )
 
 
 def _sentence(trials: list[Trial]) -> str:
-    verdicts = [trial.verdict for trial in trials]
+    verdicts = [trial.verdict for trial in trials if trial.verdict != "idle"]
     if "fails" in verdicts:
         return _(
             "The conclusion changes in %(some)s of %(all)s trials; report it with that caveat.",
             some=verdicts.count("fails"),
-            all=len(trials),
+            all=len(verdicts),
         )
     if "untestable" in verdicts:
         return _(
             "Too few works match to test the conclusion in %(some)s of %(all)s trials.",
             some=verdicts.count("untestable"),
-            all=len(trials),
+            all=len(verdicts),
         )
-    return _("The conclusion holds in all %(all)s trials.", all=len(trials))
+    return _("The conclusion holds in all %(all)s trials.", all=len(verdicts))

@@ -1,17 +1,29 @@
 """Two or more sub-collections compared, with intervals clustered by work."""
 
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 
 from app.i18n import _, number, percent, points
 from app.research import estimates, tally
 from app.research.estimates import MIN_MATCHING_WORKS, Contrast, Estimate, Sums
-from app.research.groups import Blank, Group, Tallies, blankest, check_field, groups, less
+from app.research.groups import (
+    Blank,
+    Group,
+    Tallies,
+    blankest,
+    check_field,
+    doubtful,
+    groups,
+    known_cells,
+    less,
+)
 from app.research.selection import Selection
 from app.research.table import Table
 from topoi.errors import TopoiError
-from topoi.filters import Filter
+
+_NEARLY_ALL = 0.9
 
 
 @dataclass(frozen=True)
@@ -25,7 +37,7 @@ class GroupResult:
     matching_works: int
     share: Estimate
     proportion: Estimate | None
-    # Of more than two groups, each is set against all other pages of the scope.
+    # Of more than two groups, each is set against the rest of the scope.
     against_rest: Contrast | None
     against_rest_adjusted: Contrast | None
 
@@ -126,7 +138,7 @@ def compare(selection: Selection) -> Comparison:
         raw,
         hold,
         adjusted,
-        _adjusted_sentence(adjusted, names, query.measure, hold) if adjusted else None,
+        sentence(adjusted, *names, query.measure, hold) if adjusted else None,
         results,
         overlap(*found[:2]),
         _unknown(selection, found),
@@ -142,7 +154,11 @@ def _result(
     cells, measure = selection.build.cells, selection.query.measure
     shares, own = tallies.of(group, "share"), tallies.of(group, measure)
     present = shares.pages > 0
-    rest = less(tallies.whole(selection, measure), own) if against_rest else None
+    rest = None
+    if against_rest:
+        rest = reduce(
+            Sums.within, doubtful(selection, group).values(), less(tallies.whole(selection, measure), own)
+        )
     return GroupResult(
         group.name,
         group.link("search"),
@@ -166,18 +182,15 @@ def overlap(a: Group, b: Group) -> int:
 
 def _unknown(selection: Selection, found: list[Group]) -> list[Unknown]:
     """For each field that defines a group, the pages of the scope that have no value in it."""
-    fields = dict.fromkeys(Filter.parse(text).field for group in found for text in group.conditions)
-    counted = []
-    for field in fields:
-        if field in ("year", "decade", *selection.build.bundle.manifest.fields):
-            lacking = selection.scope_query().within([f"{field}:"])
-            values = selection.build.cells.values("decade" if field == "year" else field)
-            pages = int(tally.pages(selection)[[not own for own in values]].sum())
-            counted.append(Unknown(field, pages, lacking.link("search")))
-    return counted
+    known = known_cells(selection, [text for group in found for text in group.conditions])
+    pages, scope = tally.pages(selection), selection.scope_query()
+    return [
+        Unknown(field, int(pages[~cells].sum()), scope.within([f"{field}:"]).link("search"))
+        for field, cells in known.items()
+    ]
 
 
-def sentence(contrast: Contrast, a: str, b: str, measure: str) -> str:
+def _plain_sentence(contrast: Contrast, a: str, b: str, measure: str) -> str:
     difference = contrast.difference
     if difference.value is None:
         return _(
@@ -195,7 +208,10 @@ def sentence(contrast: Contrast, a: str, b: str, measure: str) -> str:
             found=found,
             least=number(MIN_MATCHING_WORKS),
         )
-    interval = {name: points(getattr(difference, name), signed=True) for name in ("value", "low", "high")}
+    interval = {
+        name: points(getattr(difference, name), signed=True, like=difference.reach)
+        for name in ("value", "low", "high")
+    }
     if difference.low <= 0 <= difference.high:
         return _(
             "%(found)s: no clear difference (%(value)s points; 95%% interval %(low)s to %(high)s).",
@@ -228,12 +244,18 @@ def _summary(results: list[GroupResult], measure: str) -> str | None:
     )
 
 
-def _adjusted_sentence(adjusted: Contrast, names: tuple[str, str], measure: str, hold: str) -> str:
+def sentence(contrast: Contrast, a: str, b: str, measure: str, hold: str = "") -> str:
+    if not hold:
+        return _plain_sentence(contrast, a, b, measure)
     hold = _("decade") if hold == "decade" else hold
-    if adjusted.difference.value is None:
+    if contrast.difference.value is None:
         return _("The groups share no value of “%(field)s”, so it cannot be held constant.", field=hold)
-    return _(
+    said = _(
         "With “%(field)s” held constant: %(sentence)s",
         field=hold,
-        sentence=sentence(adjusted, *names, measure),
+        sentence=_plain_sentence(contrast, a, b, measure),
     )
+    if min(contrast.compared_a, contrast.compared_b) >= _NEARLY_ALL:
+        return said
+    shares = {"x": percent(contrast.compared_a), "y": percent(contrast.compared_b)}
+    return said + " " + _("Only %(x)s and %(y)s of the groups’ pages could be compared so.", **shares)

@@ -10,7 +10,7 @@ from app.research import estimates, tally
 from app.research.build import Build
 from app.research.compare import compared_groups
 from app.research.estimates import Sums
-from app.research.groups import Group
+from app.research.groups import Group, check_field
 from app.research.ranking import scope_rows
 from app.research.selection import Selection
 from app.research.table import Table
@@ -76,25 +76,27 @@ def _by_cell(selection: Selection) -> csr_array:
     )
 
 
-def _sums(group: Group) -> Sums:
+def _sums(group: Group, hold: str) -> Sums:
+    """One entry for each work, within each stratum."""
     build = group.selection.build
     values = _by_cell(group.selection)
     kept = np.flatnonzero(
         values[:, -len(build.models) :].sum(axis=1) * (1 if group.cells is None else group.cells)
     )
-    works, work = np.unique(build.cells.work[kept], return_inverse=True)
-    dense = (grouping(work, len(works)).T @ values[kept]).toarray()
+    strata = build.cells.strata(hold) if hold else np.zeros(build.cells.count, int)
+    parts, part = np.unique(np.stack([build.cells.work[kept], strata[kept]]), axis=1, return_inverse=True)
+    dense = (grouping(part, parts.shape[1]).T @ values[kept]).toarray()
     total, modelled = np.hsplit(dense, [-len(build.models)])
     pages = np.repeat(modelled, [topics.model.topics for topics in build.models.values()], axis=1)
-    return Sums(works, pages, total, total)
+    return Sums(parts[0], pages, total, total, parts[1] if hold else None)
 
 
 def distinguish(selection: Selection) -> Distinctions:
     build = selection.build
-    scoped = selection.scope_query()
-    scoped = scoped.within([f"q:{scoped.q}"] if scoped.q else []).but(q="")
+    scoped = selection.scope_query().as_filters(keywords=True)
     a, b = compared_groups(selection.but(scoped))[:2]
-    found = estimates.distinguish(_sums(a), _sums(b))
+    hold = check_field(selection, scoped.hold) if scoped.hold else ""
+    found = estimates.distinguish(_sums(a, hold), _sums(b, hold))
     ids = [
         TopicId(name, number)
         for name, topics in build.models.items()

@@ -45,6 +45,11 @@ class Estimate:
     low: float | None = None
     high: float | None = None
 
+    @property
+    def reach(self) -> float:
+        """How far from zero it goes."""
+        return max(abs(each or 0) for each in (self.value, self.low, self.high))
+
 
 @dataclass(frozen=True)
 class Contrast:
@@ -117,6 +122,18 @@ def contrast(a: Sums, b: Sums) -> Contrast:
 
 def adjusted(a: Sums, b: Sums) -> Contrast:
     """The contrast if both groups had the same mix of the strata that both have."""
+    pair, mix, pages_a, pages_b = _mixed(a, b)
+    if not pair:
+        return Contrast(Estimate(None), Estimate(None), Estimate(None), Estimate(None), None, 0.0, 0.0)
+    return replace(
+        _contrast(pair),
+        compared_a=float(pages_a[mix > 0].sum() / pages_a.sum()),
+        compared_b=float(pages_b[mix > 0].sum() / pages_b.sum()),
+    )
+
+
+def _mixed(a: Sums, b: Sums) -> tuple[Pair | None, np.ndarray, np.ndarray, np.ndarray]:
+    """Both groups in the same mix, if they share a stratum; that mix; and each one's pages by stratum."""
     if a.stratum is None or b.stratum is None:
         raise ValueError("Adjusting needs the stratum of every cell.")
     names, codes = np.unique(np.concatenate([a.stratum, b.stratum]), return_inverse=True)
@@ -124,14 +141,9 @@ def adjusted(a: Sums, b: Sums) -> Contrast:
     pages_a, pages_b = _add(in_a, a.pages, len(names)), _add(in_b, b.pages, len(names))
     # Mantel and Haenszel's weights: a stratum counts little if either group has little in it.
     mix = divide(pages_a * pages_b, pages_a + pages_b)
-    if not mix.any():
-        return Contrast(Estimate(None), Estimate(None), Estimate(None), Estimate(None), None, 0.0, 0.0)
-    mix /= mix.sum()
-    return replace(
-        _contrast(Pair(_standardised(a, in_a, mix), _standardised(b, in_b, mix))),
-        compared_a=float(pages_a[mix > 0].sum() / pages_a.sum()),
-        compared_b=float(pages_b[mix > 0].sum() / pages_b.sum()),
-    )
+    mix = divide(mix, mix.sum(0))
+    pair = Pair(_standardised(a, in_a, mix), _standardised(b, in_b, mix)) if mix.any() else None
+    return pair, mix, pages_a, pages_b
 
 
 def distinguish(a: Sums, b: Sums) -> Distinctions:
@@ -139,15 +151,18 @@ def distinguish(a: Sums, b: Sums) -> Distinctions:
 
     `total` and `matches` are cells by topics. Of `matches` it only matters what is above zero, so `total` can
     stand in for it. `pages` has one entry a cell, or, for several models, is cells by topics too.
+    Strata, which need the latter, are held constant.
     """
-    if not (a.pages.any() and b.pages.any()):
+    pair = None
+    if a.pages.any() and b.pages.any():
+        pair = Pair(_evidence(a), _evidence(b)) if a.stratum is None else _mixed(a, b)[0]
+    if not pair:
         return Distinctions(*np.full((7, a.total.shape[1]), np.nan))
-    pair = Pair(_evidence(a), _evidence(b))
     low, high, p = np.where(
         pair.has_interval, [*pair.difference_limits(pair.critical), pair.p_values()], np.nan
     )
-    mean_a = np.where(a.pages.any(0), pair.a.value, np.nan)
-    mean_b = np.where(b.pages.any(0), pair.b.value, np.nan)
+    mean_a = np.where(pair.a.present, pair.a.value, np.nan)
+    mean_b = np.where(pair.b.present, pair.b.value, np.nan)
     return Distinctions(mean_a, mean_b, mean_a - mean_b, low, high, p, _false_discovery_rates(p))
 
 
@@ -224,8 +239,6 @@ def _of_works(
 
 def _standardised(sums: Sums, stratum: np.ndarray, mix: np.ndarray) -> Evidence:
     """The evidence for the mean of the strata's means, weighted by `mix`."""
-    kept = (mix[stratum] > 0) & (sums.pages > 0)
-    sums, stratum = sums.take(kept), stratum[kept]
     works, work = np.unique(sums.work, return_inverse=True)
     # From here on, one entry for each work within each stratum.
     parts, part = np.unique(work * len(mix) + stratum, return_inverse=True)
@@ -233,18 +246,19 @@ def _standardised(sums: Sums, stratum: np.ndarray, mix: np.ndarray) -> Evidence:
         _add(part, cells, len(parts)) for cells in (sums.pages, sums.total, sums.matches)
     )
     work, stratum = np.divmod(parts, len(mix))
+    pages, total, matches = (each * (mix[stratum] > 0) for each in (pages, total, matches))
     stratum_pages = _add(stratum, pages, len(mix))
     means = divide(_add(stratum, total, len(mix)), stratum_pages)
-    value = mix @ means
-    share = pages / stratum_pages[stratum]
+    value = (mix * means).sum(0)
+    share = divide(pages, stratum_pages[stratum])
     weight = mix[stratum] * share
     # A work that is alone in its stratum has no spread there, and is measured against the whole group.
     alone = share == 1
     centre, leverage = np.where(alone, value, means[stratum]), np.where(alone, weight, share)
-    residuals = divide(weight * (total / pages - centre), np.sqrt(1 - leverage))
+    residuals = divide(weight * (divide(total, pages) - centre), np.sqrt(1 - leverage))
     weights = _add(work, weight, len(works))
     # Each stratum's mean costs a degree of freedom.
-    spent = np.minimum(divide(1 - weight @ leverage, 1 - weights @ weights), 1)
+    spent = np.minimum(divide(1 - (weight * leverage).sum(0), 1 - (weights**2).sum(0)), 1)
     return weigh(
         value,
         works,
@@ -253,7 +267,7 @@ def _standardised(sums: Sums, stratum: np.ndarray, mix: np.ndarray) -> Evidence:
         freedom=degrees_of_freedom(weights) * spent,
         pages=_add(work, pages, len(works)),
         matches=_add(work, matches, len(works)),
-        is_share=np.array_equal(total, matches),
+        is_share=total.ndim == 1 and np.array_equal(total, matches),
     )
 
 

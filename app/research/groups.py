@@ -97,9 +97,28 @@ def groups(selection: Selection) -> list[Group]:
     return found
 
 
+def known_cells(selection: Selection, conditions: list[str]) -> dict[str, np.ndarray]:
+    """For each field that defines a group, the cells that have a value in it."""
+    cells, own = selection.build.cells, ("year", "decade", *selection.build.bundle.manifest.fields)
+    fields = dict.fromkeys(each.field for each in map(Filter.parse, conditions) if each.field in own)
+    return {
+        field: np.array(list(map(bool, cells.values("decade" if field == "year" else field))))
+        for field in fields
+    }
+
+
+def doubtful(selection: Selection, group: Group) -> dict[str, np.ndarray]:
+    """The same for the fields that some pages lack. Those may belong to the group, so are not its rest."""
+    meant = {each.field for each in map(Filter.parse, group.conditions) if each.excludes or not each.value}
+    pages, known = tally.pages(selection), known_cells(selection, group.conditions)
+    return {field: cells for field, cells in known.items() if field not in meant and pages[~cells].any()}
+
+
 def _rest(selection: Selection, group: Group) -> Group:
-    opposite = [f"{OUTSIDE}:{orjson.dumps(group.conditions).decode()}"]
-    return Group(_("all other pages"), opposite, selection.but(selection.query.within(opposite)))
+    fields = doubtful(selection, group)
+    opposite = [f"{OUTSIDE}:{orjson.dumps(group.conditions).decode()}", *(f"-{field}:" for field in fields)]
+    name = _("other pages of known %(fields)s", fields=", ".join(fields)) if fields else _("all other pages")
+    return Group(name, opposite, selection.but(selection.query.within(opposite)))
 
 
 def _split(selection: Selection, field: str) -> list[Group]:

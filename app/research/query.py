@@ -59,7 +59,7 @@ class Query(BaseModel):
     )
     apart: bool = Field(False, description="Chart each concept by itself as well.")
     a: Conditions = Field([], description="A group: field:value, year:1871..1918, q:keywords.")
-    b: Conditions = Field([], description="The group to compare it with. Default: all other pages.")
+    b: Conditions = Field([], description="The group to compare it with. Default: the other pages.")
     c: Conditions = Field([], description="A third group.")
     d: Conditions = Field([], description="A fourth group.")
     e: Conditions = Field([], description="A fifth group.")
@@ -118,6 +118,12 @@ class Query(BaseModel):
             for each in map(Filter.parse, conditions)
         )
         return self.but(filter=[*self.filter, *map(str, added)])
+
+    def as_filters(self, *, keywords: bool) -> Self:
+        """The same pages, with the years and perhaps the keywords among the filters."""
+        years = ["" if year is None else str(year) for year in (self.year_from, self.year_to)]
+        added = [f"year:{'..'.join(years)}"] * any(years) + [f"q:{self.q}"] * bool(keywords and self.q)
+        return self.within(added).but(year_from=None, year_to=None, q="" if keywords else self.q)
 
     def pairs(self, *left_out: str) -> list[tuple[str, str]]:
         """The parameters that differ from their defaults."""

@@ -60,6 +60,11 @@ class Selection:
     def leading_topics(self) -> list[TopicId]:
         return list(dict.fromkeys(topic for concept in self.concepts for topic in concept.leading))
 
+    @property
+    def conditions(self) -> list[str]:
+        """The scope's filters, years and keywords, all as filters."""
+        return self.query.as_filters(keywords=bool(self.concepts)).filter
+
     def scope_query(self) -> Query:
         """The question that lists all pages of the scope."""
         return self.query.but(concept=[], off=[], missed=False, q=self.query.q if self.concepts else "")

@@ -62,13 +62,9 @@ def parts(selection: Selection) -> dict[str, Part]:
     """By the names under which a form offers them."""
     query, bare = selection.query, Query(build=selection.query.build)
     found = {f"concept{i}": bare.but(concept=[text], off=query.off) for i, text in enumerate(query.concept)}
-    scope = bare.but(filter=query.filter)
-    if (query.year_from, query.year_to) != (None, None):
-        first, last = ("" if year is None else year for year in (query.year_from, query.year_to))
-        scope = scope.within([f"year:{first}..{last}"])
-    found["filters"] = scope
+    found["filters"] = bare.but(filter=query.as_filters(keywords=False).filter)
     if query.q:
-        found["keywords"] = scope.within([f"q:{query.q}"])
+        found["keywords"] = bare.but(filter=query.as_filters(keywords=True).filter)
     found |= {name: bare.but(filter=getattr(query, name)) for name in GROUPS}
     return {name: _part(selection, each) for name, each in found.items() if each.concept or each.filter}
 

@@ -25,7 +25,7 @@ _NAMES = {
     "page": "page seite pagenumber pageno pagenum seitenzahl seitennummer",
     "title": "title titel titre haupttitel buchtitel booktitle dctitle",
     "author": "author authors autor autoren autorin verfasser verfasserin creator"
-    " authorname auteur urheber dccreator",
+    " writer authorname auteur urheber dccreator",
     "date": "date datum publicationdate erscheinungsdatum dateissued issued published"
     " pubdate datierung dcdate",
     "year": "year jahr erscheinungsjahr publicationyear pubyear yearofpublication druckjahr année annee"

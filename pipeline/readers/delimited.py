@@ -34,7 +34,9 @@ def _grid(reader: Any) -> Iterator[tuple[str, list[str] | str]]:
     while True:
         place = f"line {reader.line_num + 1}"
         try:
-            yield place, next(reader)
+            cells = next(reader)
+            # A table that was copied from Markdown comes with its fences.
+            yield place, [] if len(cells) == 1 and cells[0].startswith("```") else cells
         except StopIteration:
             return
         except csv.Error as error:

@@ -83,7 +83,7 @@ def test_the_methods_state_the_real_settings(desk):
         f"{topic['id']} ({topic['words'][0]}",
         "harmonic mean",
         "at least 0.125",
-        "1872–",
+        "from 1872",
         "counted once",
         "“Knaben” (school:Knaben); “Mädchen” (school:Mädchen)",
         "hold “subject” constant",

@@ -38,6 +38,7 @@ FORMS = {
     "header.csv": CLEAN.replace("id,Titel", " ID , TITEL ").replace("Fach", " FACH"),
     "float.csv": CLEAN.replace("1871", "1871.0"),
     "exponent.csv": CLEAN.replace("1871", "1.871E+03"),
+    "fenced.csv": f"```csv\n{CLEAN}\n```\n",
     "windows.csv": CLEAN.replace("\n", "\r\n").encode("cp1252"),
     "unicode.tsv": "id\tTitel\tVerfasser\tJahr\tFach\ttext\na\tGröße\tMüller, J.\t1871\t"
     "['Erdkunde', 'Geschichte']\tEins, zwei".encode("utf-16"),
