@@ -12,8 +12,8 @@ from app.research.estimates import (
     distinguish,
     mean,
     means,
-    most_influential,
 )
+from app.research.influence import most_influential
 
 NOTHING = Sums(*np.zeros((5, 0), int))
 

@@ -77,7 +77,8 @@ def _band(steps: list[int | str], estimates: list[Estimate], colour: str, group:
         elif run:
             if len(run) == 1 and len(steps) > 1:
                 run = _widened(*run[0], steps)
-            outline += [(s, e.high) for s, e in run] + [(s, e.low) for s, e in reversed(run)] + [(None, None)]
+            outline += [(s, e.high) for s, e in run] + [(s, e.low) for s, e in reversed(run)]
+            outline += [(run[0][0], run[0][1].high), (None, None)]
             run = []
     return {
         "x": [x for x, _y in outline],

@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from app.i18n import _, number
-from app.research import estimates
 from app.research.compare import compared_groups, contrast, sentence
 from app.research.estimates import Estimate, Sums
 from app.research.groups import Tallies, check_field
+from app.research.influence import most_influential
 from app.research.query import Query
 from app.research.selection import Selection
 from app.research.table import Table
@@ -68,9 +68,7 @@ def challenge(selection: Selection) -> Challenge:
     if hold:
         a, b = (replace(sums, stratum=cells.strata(hold)) for sums in (a, b))
     variants: dict[str, Query] = {}
-    if influence := estimates.most_influential(
-        a, b, cells.volume, cells.volume, away=_conclusion(original) == 0
-    ):
+    if influence := most_influential(a, b, cells.volume, cells.volume, away=_conclusion(original) == 0):
         volume = cells.volume_ids[influence.key]
         name = _("Without the most influential volume, %(title)s", title=cells.title(volume))
         variants[name] = query.within([f"-volume:{volume}"])

@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 from scipy.stats import false_discovery_control
 
 from app.research.uncertainty import MIN_MATCHING_WORKS as MIN_MATCHING_WORKS
-from app.research.uncertainty import Evidence, Pair, degrees_of_freedom, divide, weigh
-from topoi.arrays import grouping
+from app.research.uncertainty import Evidence, Pair, add_up, degrees_of_freedom, divide, weigh
 
 # Cells in one pass over many sets, which bounds its memory.
 _MOST_AT_ONCE = 200_000
@@ -78,13 +76,6 @@ class Distinctions:
     q: np.ndarray
 
 
-@dataclass(frozen=True)
-class Influence:
-    key: Any
-    # What remains of the difference without it.
-    difference: float
-
-
 def mean(sums: Sums) -> Estimate:
     return means(sums, [np.arange(len(sums.work))])[0]
 
@@ -103,7 +94,7 @@ def _means(sums: Sums, sets: Sequence[np.ndarray]) -> list[Estimate]:
     column = parts // works
     row = np.arange(len(parts)) - np.searchsorted(column, column)
     pages, total, matches = by_work = np.zeros((3, row.max(initial=0) + 1, len(sets)))
-    by_work[:, row, column] = [_add(part, each, len(parts)) for each in (own.pages, own.total, own.matches)]
+    by_work[:, row, column] = [add_up(part, each, len(parts)) for each in (own.pages, own.total, own.matches)]
     found = _of_works(np.arange(len(pages)), pages, total, matches, is_share=np.array_equal(total, matches))
     values = zip(found.value.tolist(), *(limit.tolist() for limit in found.interval()), strict=True)
     return [
@@ -138,7 +129,7 @@ def _mixed(a: Sums, b: Sums) -> tuple[Pair | None, np.ndarray, np.ndarray, np.nd
         raise ValueError("Adjusting needs the stratum of every cell.")
     names, codes = np.unique(np.concatenate([a.stratum, b.stratum]), return_inverse=True)
     in_a, in_b = np.split(codes, [len(a.stratum)])
-    pages_a, pages_b = _add(in_a, a.pages, len(names)), _add(in_b, b.pages, len(names))
+    pages_a, pages_b = add_up(in_a, a.pages, len(names)), add_up(in_b, b.pages, len(names))
     # Mantel and Haenszel's weights: a stratum counts little if either group has little in it.
     mix = divide(pages_a * pages_b, pages_a + pages_b)
     mix = divide(mix, mix.sum(0))
@@ -166,52 +157,10 @@ def distinguish(a: Sums, b: Sums) -> Distinctions:
     return Distinctions(mean_a, mean_b, mean_a - mean_b, low, high, p, _false_discovery_rates(p))
 
 
-def most_influential(
-    a: Sums, b: Sums, keys_a: np.ndarray, keys_b: np.ndarray, *, away: bool = False
-) -> Influence | None:
-    """The key (one is given for each cell) whose removal moves the difference most towards or past zero.
-
-    With `away`, the one that leaves the largest difference. Strata, if given, are held constant.
-    None if every removal would leave nothing to compare.
-    """
-    keys, key = np.unique(np.concatenate([keys_a, keys_b]), return_inverse=True)
-    given = [np.zeros(len(sums.work)) if sums.stratum is None else sums.stratum for sums in (a, b)]
-    strata, stratum = np.unique(np.concatenate(given), return_inverse=True)
-    # For each cell: pages and total in the first group, pages and total in the second.
-    cells = np.zeros((len(key), 4))
-    cells[: len(keys_a), :2], cells[len(keys_a) :, 2:] = (np.column_stack([s.pages, s.total]) for s in (a, b))
-    parts, part = np.unique(key * len(strata) + stratum, return_inverse=True)
-    key, within = np.divmod(parts, len(strata))
-    whole = _add(stratum, cells, len(strata))
-    before = _weighed(whole)
-    changes = _add(key, _weighed(whole[within] - _add(part, cells, len(parts))) - before[within], len(keys))
-    weight, weighted = (before.sum(axis=0) + changes).T
-    removable = (changes[:, 0] < 0) & (weight > 1e-6)
-    if not removable.any():
-        return None
-    remaining = weighted[removable] / weight[removable]
-    best = (np.abs(remaining) if away else -remaining if before[:, 1].sum() >= 0 else remaining).argmax()
-    return Influence(keys[removable].tolist()[best], float(remaining[best]))
-
-
-def _weighed(strata: np.ndarray) -> np.ndarray:
-    """Each stratum's weight, as in `adjusted`, and its difference times that weight."""
-    pages_a, total_a, pages_b, total_b = strata.T
-    weighed = (pages_a * pages_b, total_a * pages_b - total_b * pages_a)
-    return np.column_stack([divide(each, pages_a + pages_b) for each in weighed])
-
-
-def _add(index: np.ndarray, values: np.ndarray, length: int) -> np.ndarray:
-    """Add up the rows of `values` that have the same index."""
-    if values.ndim == 1:
-        return np.bincount(index, values, length)
-    return grouping(index, length).T @ values
-
-
 def _evidence(sums: Sums) -> Evidence:
     works, work = np.unique(sums.work, return_inverse=True)
-    pages, total = _add(work, sums.pages, len(works)), _add(work, sums.total, len(works))
-    matches = total if sums.matches is sums.total else _add(work, sums.matches, len(works))
+    pages, total = add_up(work, sums.pages, len(works)), add_up(work, sums.total, len(works))
+    matches = total if sums.matches is sums.total else add_up(work, sums.matches, len(works))
     if pages.ndim < total.ndim:
         pages = pages[:, None]
     return _of_works(
@@ -243,12 +192,12 @@ def _standardised(sums: Sums, stratum: np.ndarray, mix: np.ndarray) -> Evidence:
     # From here on, one entry for each work within each stratum.
     parts, part = np.unique(work * len(mix) + stratum, return_inverse=True)
     pages, total, matches = (
-        _add(part, cells, len(parts)) for cells in (sums.pages, sums.total, sums.matches)
+        add_up(part, cells, len(parts)) for cells in (sums.pages, sums.total, sums.matches)
     )
     work, stratum = np.divmod(parts, len(mix))
     pages, total, matches = (each * (mix[stratum] > 0) for each in (pages, total, matches))
-    stratum_pages = _add(stratum, pages, len(mix))
-    means = divide(_add(stratum, total, len(mix)), stratum_pages)
+    stratum_pages = add_up(stratum, pages, len(mix))
+    means = divide(add_up(stratum, total, len(mix)), stratum_pages)
     value = (mix * means).sum(0)
     share = divide(pages, stratum_pages[stratum])
     weight = mix[stratum] * share
@@ -256,17 +205,17 @@ def _standardised(sums: Sums, stratum: np.ndarray, mix: np.ndarray) -> Evidence:
     alone = share == 1
     centre, leverage = np.where(alone, value, means[stratum]), np.where(alone, weight, share)
     residuals = divide(weight * (divide(total, pages) - centre), np.sqrt(1 - leverage))
-    weights = _add(work, weight, len(works))
+    weights = add_up(work, weight, len(works))
     # Each stratum's mean costs a degree of freedom.
     spent = np.minimum(divide(1 - (weight * leverage).sum(0), 1 - (weights**2).sum(0)), 1)
     return weigh(
         value,
         works,
         weights,
-        _add(work, residuals, len(works)),
+        add_up(work, residuals, len(works)),
         freedom=degrees_of_freedom(weights) * spent,
-        pages=_add(work, pages, len(works)),
-        matches=_add(work, matches, len(works)),
+        pages=add_up(work, pages, len(works)),
+        matches=add_up(work, matches, len(works)),
         is_share=total.ndim == 1 and np.array_equal(total, matches),
     )
 

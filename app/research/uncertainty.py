@@ -12,6 +12,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
+from topoi.arrays import grouping
+
 # With fewer matching works than this, their spread says too little about a group.
 MIN_MATCHING_WORKS = 5
 # What rounding leaves of a variance that is really zero.
@@ -66,6 +68,13 @@ class Evidence:
 def divide(top: np.ndarray | float, bottom: np.ndarray) -> np.ndarray:
     """The quotient, and 0 where there is nothing to divide by."""
     return top / np.where(bottom > 0, bottom, np.inf)
+
+
+def add_up(index: np.ndarray, values: np.ndarray, length: int) -> np.ndarray:
+    """Add up the rows of `values` that have the same index."""
+    if values.ndim == 1:
+        return np.bincount(index, values, length)
+    return grouping(index, length).T @ values
 
 
 def degrees_of_freedom(weights: np.ndarray) -> np.ndarray:
