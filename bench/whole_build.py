@@ -10,6 +10,7 @@ Topoi, and `--keep FOLDER` leaves the project there.
 
 import argparse
 import math
+import os
 import re
 import signal
 import subprocess
@@ -146,7 +147,10 @@ def main() -> None:
             except TimeoutError:
                 print("Stopped unfinished.")
             theirs = time.perf_counter() - started
-            print(f"The usual script: {theirs:.0f} s, {theirs / ours:.1f}x")
+            print(f"The usual script: {theirs:.0f} s, {theirs / ours:.1f}x", flush=True)
+    if given.at_most:
+        # spaCy's queues would wait for ever for the workers that were stopped.
+        os._exit(0)
 
 
 if __name__ == "__main__":
