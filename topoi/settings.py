@@ -48,7 +48,8 @@ class Settings(BaseModel):
     chunk_words: int = Field(300, ge=20, le=10_000)
     names: list[str] = []
     work: str | None = None
-    articles: bool = False
+    # Left out, it is what the sources say of most pages; a build's settings have it filled in.
+    articles: bool | None = None
     access: Literal["personal", "public", "accounts"] = "personal"
     examples: list[Example] = []
     models: dict[Annotated[str, StringConstraints(pattern=f"^{MODEL_NAME}$")], ModelSettings] = Field(

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from topoi.anchors import anchor_kept_builds, save_anchors
@@ -117,8 +118,17 @@ def _make_bundle(prepared: Prepared, previous: Bundle | None, report: Report) ->
     with report.stage("bundle", size):
         named = any(model.vocabulary == "entities" for model in settings.values())
         names = prepared.vocabularies.names() if named else None
-        resolved = project.settings.model_copy(update={"models": settings})
+        resolved = project.settings.model_copy(
+            update={"models": settings, "articles": _articles(project, pages)}
+        )
         return assemble(project.builds, resolved, prepared.corpus, pages, vocabulary, names, folders)
+
+
+def _articles(project: Project, pages: pa.Table) -> bool:
+    if project.settings.articles is not None:
+        return project.settings.articles
+    written = pages["article"].filter(pc.greater(pages["length"], 0))
+    return 2 * (pc.sum(written).as_py() or 0) > len(written)
 
 
 def _make_model(

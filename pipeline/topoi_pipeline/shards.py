@@ -4,21 +4,25 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pyarrow as pa
-from pyarrow import parquet
 
 from topoi.bundle import Manifest, text_path
+from topoi.corpus import text_column
 
 
 @dataclass(frozen=True)
 class Shard:
-    """A Parquet file with the `text` of consecutive pages. `digest` depends on that text alone."""
+    """A Parquet file with the `TEXTS` of consecutive pages. `digest` depends on their `text` alone."""
 
     path: Path
     pages: int
     digest: str
 
     def texts(self) -> pa.Array:
-        return parquet.read_table(self.path, columns=["text"])["text"].combine_chunks()
+        return text_column(self.path, "text")
+
+    def tagged(self) -> pa.Array:
+        """For each page the names that its editors have marked, or null."""
+        return text_column(self.path, "tagged")
 
 
 @dataclass(frozen=True)

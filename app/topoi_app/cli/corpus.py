@@ -142,6 +142,10 @@ def read(
                     continue
                 pages += 1
                 text = item.pop("text")
+                del item["left_out"]
+                for name in ("article", "dated_by", "asides", "tagged"):
+                    if not item[name]:
+                        del item[name]
                 for name, values in item.pop("metadata").items():
                     item.setdefault(name, values)
                 sys.stdout.buffer.write(orjson.dumps(item | {"text": text}, option=orjson.OPT_APPEND_NEWLINE))

@@ -10,7 +10,7 @@ import orjson
 import pyarrow as pa
 from pyarrow import compute, parquet
 
-from topoi.corpus import PAGES
+from topoi.corpus import PAGES, TEXTS
 from topoi.errors import TopoiError
 from topoi.files import fingerprint, replacing
 from topoi.filters import field_name
@@ -29,7 +29,7 @@ from topoi_pipeline.shards import Corpus, Problem, Shard
 Item = TypeVar("Item")
 
 # Raise it whenever a reader's result changes: cached results carry it in their key.
-VERSION = 6
+VERSION = 7
 SHARD_BYTES = 8 * MB
 # Reading a byte of these formats yields far less than a byte of text.
 _BYTES_A_CHARACTER = {"mets": 10, "pages": 10, "pdf": 20}
@@ -187,13 +187,13 @@ def _read_batch(task: tuple[list[Source], Options, Path]) -> None:
     with replacing(folder) as draft:
         draft.mkdir()
         for number, run in enumerate(_runs(pages(), lambda page: (page["id"], len(page["text"]) + 20))):
-            texts = pa.array([page["text"] for page in run], pa.string())
-            _, offsets, data = texts.buffers()
+            texts = pa.Table.from_pylist(run, TEXTS)
+            _, offsets, data = texts["text"].combine_chunks().buffers()
             shards.append(
                 (len(run), fingerprint(offsets[: 4 * len(run) + 4].to_pybytes(), data.to_pybytes()))
             )
             parquet.write_table(
-                pa.table({"text": texts}),
+                texts,
                 draft / f"text-{number}.parquet",
                 use_dictionary=False,
                 write_statistics=False,

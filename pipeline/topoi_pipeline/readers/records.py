@@ -1,10 +1,11 @@
-"""A source's pages as records in the schema `PAGES`, with `text` beside them."""
+"""A source's pages as records in the schema `PAGES`, with the columns of `TEXTS` beside them."""
 
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from topoi import words
 from topoi.archives import DAMAGE
 from topoi.corpus import Date, Page
 from topoi.errors import TopoiError
@@ -28,6 +29,13 @@ def date_fields(date: Date | None) -> Record:
     }
 
 
+def _left_out(page: Page) -> dict[str, int]:
+    counts: Counter[str] = Counter()
+    for aside in page.asides:
+        counts[aside.kind] += len(words.WORD.findall(aside.text))
+    return counts
+
+
 def _record(page: Page) -> Record:
     volume = page.volume
     return {
@@ -43,6 +51,11 @@ def _record(page: Page) -> Record:
         "metadata": {"author": list(volume.authors), **volume.metadata}
         if volume.authors
         else volume.metadata,
+        "article": page.article,
+        "dated_by": volume.date and volume.dated_by,
+        "left_out": _left_out(page) if page.asides else None,
+        "asides": [aside._asdict() for aside in page.asides] or None,
+        "tagged": [name._asdict() for name in page.tagged] or None,
         "text": page.text,
     }
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
-from topoi.corpus import Page, Volume
+from topoi.corpus import Aside, Page, Volume
 from topoi.errors import TopoiError
 from topoi_pipeline.readers import limits
 from topoi_pipeline.readers.chunking import chunks
@@ -73,6 +73,8 @@ class Leaf:
     # ALTO spells out a word that is divided between two pages on the first; `remainder` is its second half.
     completes_word: bool = False
     remainder: str | None = None
+    article: bool = False
+    asides: tuple[Aside, ...] = ()
 
 
 Reading = Iterator[Page | Problem]
@@ -87,7 +89,8 @@ def bounded(page: Page, options: Options) -> Iterator[Page]:
         yield page
     else:
         for number, chunk in enumerate(chunks([text], options.chunk_words), 1):
-            yield replace(page, id=f"{page.id}~{number}", text=chunk)
+            asides = page.asides if number == 1 else ()
+            yield replace(page, id=f"{page.id}~{number}", text=chunk, asides=asides)
 
 
 def _mended(leaves: Iterable[Leaf]) -> Iterator[Leaf]:
@@ -116,17 +119,18 @@ def paged(volume: Volume, leaves: Iterable[Leaf], options: Options, *, chunk: bo
     for number, leaf in enumerate(_mended(leaves), 1):
         page_id, label = f"{volume.id}-{leaf.key or number}", leaf.label or str(number)
         text = _with_notes(leaf)
+        where = leaf.chapter, leaf.url, leaf.image
         yield from bounded(
-            Page(page_id, volume, label, text, leaf.chapter, leaf.url, leaf.image, chunk), options
+            Page(page_id, volume, label, text, *where, chunk, leaf.article, leaf.asides), options
         )
 
 
 def chunked(volume: Volume, sections: Iterable[Leaf], options: Options) -> Iterator[Page]:
     """Chunks of a text without pages; none runs over the end of a section."""
     leaves = (
-        Leaf(chunk, chapter=section.chapter)
+        Leaf(chunk, chapter=section.chapter, asides=() if number else section.asides)
         for section in sections
-        for chunk in chunks([_with_notes(section)], options.chunk_words)
+        for number, chunk in enumerate(chunks([_with_notes(section)], options.chunk_words))
     )
     return paged(volume, leaves, options, chunk=True)
 
