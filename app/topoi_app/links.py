@@ -6,7 +6,7 @@ from urllib.parse import quote, urlencode
 
 from markupsafe import Markup
 
-from topoi.i18n import _, written_date
+from topoi.i18n import written_date
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.question.query import Query
 from topoi_app.research.views.counting.axis import WHEN
@@ -46,22 +46,6 @@ def with_params(address: str, **params: object) -> str:
 def when(address: str, time: str) -> Markup:
     """A link to the pages of one bin of a time chart."""
     return Markup(f'<a href="{escape(time.join(address.rsplit(WHEN, 1)))}">{escape(written_date(time))}</a>')
-
-
-def tabs(build: Build, query: Query) -> list[tuple[str, str, str]]:
-    """The views of a question: name, text and address."""
-    query = query.but(facet="")
-    views = {
-        "search": _("Pages"),
-        "concepts": _("Words and topics"),
-        "timeline": _("Over time"),
-        "compare": _("Compare"),
-        "concordance": _("Concordance"),
-        "evaluate": _("Evaluate"),
-    }
-    if not build.cells.span:
-        del views["timeline"]
-    return [(view, text, query.link(view)) for view, text in views.items()]
 
 
 def days(build: Build, conditions: list[str]) -> str:

@@ -17,7 +17,7 @@ from topoi.errands import stop_if_abandoned
 from topoi.errors import TopoiError
 from topoi.paths import asset
 from topoi.steps import STEPS
-from topoi_app import figures, links
+from topoi_app import figures, links, menu
 from topoi_app.research.question.query import Query
 from topoi_app.research.question.wording import Wording
 from topoi_app.research.stats.estimates import MIN_MATCHING_WORKS
@@ -59,6 +59,7 @@ templates.filters |= {
 templates.globals |= {
     "figures": figures,
     "links": links,
+    "menu": menu,
     "measures": measures,
     "address_of": address_of,
     "way_back": way_back,
