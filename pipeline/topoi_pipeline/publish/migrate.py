@@ -20,7 +20,7 @@ def migrate(project: Project) -> None:
                 # Another command may have been quicker.
                 if _is_old(path):
                     log.warning("Bringing build %s to format %s, once.", path.name, FORMAT)
-                    _count_by_lemma(path, project.cache)
+                    _count_by_lemma(path, project)
 
 
 def _is_old(folder: Path) -> bool:
@@ -31,7 +31,7 @@ def _is_old(folder: Path) -> bool:
         return False
 
 
-def _count_by_lemma(folder: Path, cache: Path) -> None:
+def _count_by_lemma(folder: Path, project: Project) -> None:
     """Until its manifest is replaced, the build is one of format 1 with some files that nothing reads."""
     import numpy as np
     import pyarrow as pa
@@ -43,15 +43,17 @@ def _count_by_lemma(folder: Path, cache: Path) -> None:
     from topoi_pipeline.shards import bundle_shards
     from topoi_pipeline.vocabularies.forms import Forms
     from topoi_pipeline.vocabularies.lemmas import Lemmas
+    from topoi_pipeline.vocabularies.tones import own_lexicon
     from topoi_pipeline.vocabularies.word_table import word_table
 
     manifest = read_manifest(folder)
     pages = load_table(folder / "pages.arrow")
-    with running(cache, Console(stderr=True)) as runner:
+    with running(project.cache, Console(stderr=True)) as runner:
         tokens = annotate(bundle_shards(folder, manifest), runner)
     forms = Forms(tokens, manifest.settings.language)
-    table = word_table(forms, Lemmas(forms), pages["original"].to_numpy() == np.arange(len(pages)))
-    for name in ("lemma_forms", "page_lemmas"):
+    first_printings = pages["original"].to_numpy() == np.arange(len(pages))
+    table = word_table(forms, Lemmas(forms), first_printings, own_lexicon(project, manifest.settings))
+    for name in ("lemma_forms", "page_lemmas", "running"):
         shutil.rmtree(folder / name, ignore_errors=True)
     table.save(folder)
     with replacing(folder / "pages.arrow") as draft:

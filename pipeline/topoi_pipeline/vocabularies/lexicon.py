@@ -1,4 +1,4 @@
-"""The words of a list: the admin's, or else the language's sentiment lexicon. Polarity is ignored."""
+"""The words of a list: the admin's, or else the language's sentiment lexicon. The model ignores polarity."""
 
 from xml.etree import ElementTree
 
@@ -10,26 +10,37 @@ from topoi.errors import TopoiError
 from topoi.model_settings import VocabularySettings
 from topoi.paths import package_file
 from topoi_pipeline.vocabularies.counting import count
+from topoi_pipeline.vocabularies.forms import Forms
 from topoi_pipeline.vocabularies.material import Choice, Material
-from topoi_pipeline.vocabularies.word_lists import ListedWord
+from topoi_pipeline.vocabularies.word_lists import ListedWord, tone_of
 
 
 def _vader() -> list[ListedWord]:
     lines = package_file("vaderSentiment", "vader_lexicon.txt").read_text("utf-8").splitlines()
     rows = (line.split("\t") for line in lines)
     # Its raters scored from -4 to 4; near 0 are words such as "number" and "treasury".
-    return [ListedWord(row[0]) for row in rows if row[0].isalpha() and abs(float(row[1])) >= 1]
+    return [
+        ListedWord(row[0], tone=tone_of(row[1]))
+        for row in rows
+        if row[0].isalpha() and abs(float(row[1])) >= 1
+    ]
 
 
 def _klenner() -> list[ListedWord]:
     listed = ElementTree.parse(package_file("textblob_de", "data", "de-sentiment.xml")).iter("word")
     polar = (word.attrib for word in listed if float(word.attrib["polarity"]))
     return [
-        ListedWord(word["form"], noun=word["form"][0].isupper()) for word in polar if word["form"].isalpha()
+        ListedWord(word["form"], noun=word["form"][0].isupper(), tone=tone_of(word["polarity"]))
+        for word in polar
+        if word["form"].isalpha()
     ]
 
 
 _DEFAULTS = {"en": _vader, "de": _klenner}
+DEFAULT_NAMES = {
+    "en": "VADER (Hutto and Gilbert 2014)",
+    "de": "German Polarity Lexicon (Klenner and others 2010)",
+}
 
 
 def has_default(language: str) -> bool:
@@ -49,12 +60,18 @@ def lexicon(material: Material, settings: VocabularySettings) -> Bags:
             f"There is no default lexicon for the language `{forms.language}`; "
             "name a word list in the model's setting `lexicon`, or remove the model."
         )
-    # The United States are not united, and chat's abbreviations are OCR's debris.
-    name = forms.capital & ~material.german_nouns & (forms.inside > forms.as_lower)
-    entries = [
-        entry for entry in _DEFAULTS[forms.language]() if len(entry.text) > 4 or forms.lemma(entry.text)
-    ]
-    return count(material, _listed(material, entries, material.content & ~name), settings)
+    name = mostly_names(forms) & ~material.german_nouns
+    return count(material, _listed(material, default_entries(forms), material.content & ~name), settings)
+
+
+def default_entries(forms: Forms) -> list[ListedWord]:
+    """Less chat's abbreviations, which in old text are OCR's debris."""
+    return [entry for entry in _DEFAULTS[forms.language]() if len(entry.text) > 4 or forms.lemma(entry.text)]
+
+
+def mostly_names(forms: Forms) -> np.ndarray:
+    """The United States are not united."""
+    return forms.capital & (forms.inside > forms.as_lower)
 
 
 def _listed(material: Material, entries: list[ListedWord], among: np.ndarray) -> Choice:

@@ -11,7 +11,7 @@ from topoi_pipeline.readers.decoding import read_text
 
 _COMMENT = re.compile(r"^\s*(?:;|//|%|\|).*|(?:^|\s)(?:#|\|\s).*")
 _NUMBER = r"[-+−]?\d*[.,]?\d+(?:[eE][-+]?\d+)?"
-_SENTIWS = re.compile(rf"([^|]+)\|([A-Za-z]+)[\s;,]+{_NUMBER}(.*)")
+_SENTIWS = re.compile(rf"([^|]+)\|([A-Za-z]+)[\s;,]+({_NUMBER})(.*)")
 _BULLET = re.compile(r"^\s*(?:\d+[.)]|[-*•])\s+")
 _HEADING = re.compile(
     r"(stopp? ?)?(words?|wort|wörter|worte)( ?liste?)?|terms?|begriffe?|lemmas?|lemmata|tokens?|names?|namen"
@@ -39,6 +39,16 @@ class ListedWord:
     # Whether it is a noun, where the list says so.
     noun: bool | None = None
     kind: str | None = None
+    # 1 if it approves, -1 if it disapproves, where the list says so.
+    tone: int = 0
+
+
+def tone_of(cell: str) -> int:
+    """From a signed score or a label."""
+    if re.fullmatch(_NUMBER, cell):
+        score = float(cell.replace("−", "-").replace(",", "."))
+        return (score > 0) - (score < 0)
+    return {"pos": 1, "neg": -1}.get(cell[:3].lower(), 0) if _LABEL.fullmatch(cell.casefold()) else 0
 
 
 def read_word_list(path: Path, setting: str) -> list[ListedWord]:
@@ -59,10 +69,14 @@ def read_word_list(path: Path, setting: str) -> list[ListedWord]:
     return entries
 
 
-def _inflected(lemma: str, part_of_speech: str, inflections: str) -> list[ListedWord]:
+def _inflected(lemma: str, part_of_speech: str, score: str, inflections: str) -> list[ListedWord]:
     noun = part_of_speech.upper() == "NN"
     spellings = [lemma, *re.split(r"[,;\t]", inflections)]
-    return [ListedWord(text.strip(), lemma.strip(), noun) for text in spellings if _is_word(text)]
+    return [
+        ListedWord(text.strip(), lemma.strip(), noun, tone=tone_of(score))
+        for text in spellings
+        if _is_word(text)
+    ]
 
 
 def _cells(lines: list[str]) -> list[list[str]]:
@@ -99,10 +113,12 @@ def _table(rows: list[list[str]]) -> list[ListedWord]:
     columns, rows = _word_columns(rows)
     entries = []
     for row in rows:
-        others = (cell.casefold() for column, cell in enumerate(row) if column not in columns)
+        others = [cell.casefold() for column, cell in enumerate(row) if column not in columns]
         kind = next((KIND_LABELS[cell] for cell in others if cell in KIND_LABELS), None)
+        # A label says more than a number, which may be a rank or a strength.
+        tone = next(filter(None, map(tone_of, sorted(others, key=lambda cell: not cell.isalpha()))), 0)
         cells = (cell for column, cell in enumerate(row) if column in columns)
-        entries += [ListedWord(cell, kind=kind) for cell in cells if _is_word(cell)]
+        entries += [ListedWord(cell, kind=kind, tone=tone) for cell in cells if _is_word(cell)]
     return entries
 
 

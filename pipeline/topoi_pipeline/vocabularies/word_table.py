@@ -9,13 +9,15 @@ import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
 from topoi import words
-from topoi.arrays import grouping, save_matrix, save_table
+from topoi.arrays import grouping, load_table, save_matrix, save_table
 from topoi.files import replacing
 from topoi_pipeline.annotate.keys import Keys
 from topoi_pipeline.annotate.ocr import real_words
 from topoi_pipeline.vocabularies.forms import Forms
 from topoi_pipeline.vocabularies.lemmas import Lemmas
+from topoi_pipeline.vocabularies.running import Sequence
 from topoi_pipeline.vocabularies.stop_words import default_stop_words
+from topoi_pipeline.vocabularies.tones import Lexicon, default_lexicon, tones
 
 # A lemma on more of the pages than this, or on fewer than three, is related to nothing in particular.
 _COMMONEST = 0.4
@@ -31,8 +33,13 @@ class WordTable:
     lemmas: pa.Table
     lemma_forms: csr_array
     page_lemmas: csr_array
+    sequence: Sequence
 
     def save(self, folder: Path) -> None:
+        """Into a bundle's folder, which has its pages already."""
+        cells = load_table(folder / "pages.arrow")["cell"].to_numpy()
+        with replacing(folder / "running") as draft:
+            self.sequence.indexed(self.forms["lemma"].to_numpy(), len(self.lemmas), cells).save(draft)
         for name, table in (("forms", self.forms), ("lemmas", self.lemmas)):
             with replacing(folder / f"{name}.arrow") as draft:
                 save_table(draft, table)
@@ -41,7 +48,9 @@ class WordTable:
                 save_matrix(draft, matrix)
 
 
-def word_table(forms: Forms, lemmas: Lemmas, first_printings: np.ndarray) -> WordTable:
+def word_table(
+    forms: Forms, lemmas: Lemmas, first_printings: np.ndarray, lexicon: Lexicon | None = None
+) -> WordTable:
     """Related words are learnt from the pages of the mask `first_printings`."""
     entries = Keys(forms.tokens, lemmas.twofold)
     totals = entries.by_page.sum(axis=0)
@@ -87,6 +96,8 @@ def word_table(forms: Forms, lemmas: Lemmas, first_printings: np.ndarray) -> Wor
     table |= _company(forms, rows[: len(forms.counts)], strange, np.asarray(content), table["count"])
     shown = pa.array([lemmas.shown[name] for name in names], pa.string())
     stems = pa.array([words.stem(name.lower(), forms.language) for name in names], pa.string())
+    lexicon = lexicon or default_lexicon(forms)
+    meaningful = np.bincount(likeliest, table["count"] * np.asarray(content), len(names))
     return WordTable(
         pa.table(table),
         pa.table(
@@ -95,10 +106,14 @@ def word_table(forms: Forms, lemmas: Lemmas, first_printings: np.ndarray) -> Wor
                 "word": shown,
                 "stem": stems.dictionary_encode().indices,
                 "pages": lemma_pages,
-            }
+                "content": 2 * meaningful > np.bincount(likeliest, table["count"], len(names)),
+                "tone": tones(forms, rows[: len(forms.counts)], pa.table(table), names, lexicon),
+            },
+            metadata={"lexicon": lexicon.name},
         ),
         csr_array((np.ones(len(members), np.int8), places), (len(names), len(keys))),
         page_lemmas,
+        Sequence.of(forms.tokens, entries, rows),
     )
 
 

@@ -1,6 +1,9 @@
+from itertools import pairwise
+
 import numpy as np
 import pyarrow as pa
 
+from topoi import words
 from topoi_pipeline.annotate.tokens import tokenise
 from topoi_pipeline.vocabularies.forms import Forms
 from topoi_pipeline.vocabularies.lemmas import Lemmas
@@ -35,3 +38,18 @@ def test_a_word_in_small_letters_is_no_noun_unless_the_corpus_writes_nouns_so():
     assert usual.of("grad", telling=True) == ["grad"] and usual.of("Grad", telling=True) == ["Grad"]
     assert usual.of("wald", telling=True) == ["Wald"]
     assert lemmas(pages + ["in dem haus am wald"] * 300).of("wald", telling=True) == ["Wald"]
+
+
+def test_the_running_text_has_every_word_in_its_place():
+    pages = ["Elsaß-Lothringen, das Land - das ist's.", "", "„Das Land“ ohne Thäler", "Elsaß"]
+    found = table(pages, np.ones(4, bool))
+    text = found.sequence.indexed(found.forms["lemma"].to_numpy(), len(found.lemmas), np.array([0, 0, 1, 0]))
+    keys = [words.uncased(key) for key in found.forms["key"].to_pylist()]
+    assert [[keys[form] for form in text.forms[a:b]] for a, b in pairwise(text.starts)] == [
+        words.keys(page) for page in pages
+    ]
+    places = {key: text.places[a:b].tolist() for key, (a, b) in zip(keys, pairwise(text.bounds), strict=True)}
+    assert (places["elsass-lothringen"], places["elsass"], places["land"]) == ([0], [0, 11], [3, 8])
+    assert np.flatnonzero(text.pause_before(np.arange(12))).tolist() == [2, 4, 7, 9]
+    assert text.cell_lemmas.sum(axis=1).tolist() == [8, 4]
+    assert text.cell_lemmas[:, found.lemmas["word"].to_pylist().index("Land")].toarray().tolist() == [1, 1]
