@@ -62,7 +62,11 @@ document.addEventListener("click", ({ target }) => {
 function parameter(control) {
   const { prefix, ticked } = control.dataset;
   const value = control.value.trim();
-  if (prefix?.endsWith("year:")) return value && prefix + value.replace(/\s/g, "").replace(/[-–]/, "..");
+  if (prefix?.endsWith("year:")) {
+    // In a corpus that begins before the era, -44 is a year, and not all years up to 44.
+    const dash = control.placeholder.startsWith("-") ? /–|(?<=\d)-/ : /[-–]/;
+    return value && prefix + value.replace(/\s/g, "").replace(dash, "..");
+  }
   if (prefix?.endsWith("day:")) {
     const last = control.closest(".days").querySelector("[data-last]").value;
     return (value || last) && prefix + (value === last ? value : `${value}..${last}`);

@@ -1,5 +1,7 @@
 """Volumes and pages, as every reader yields them, and the table in which they are kept."""
 
+import calendar
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -10,28 +12,61 @@ from pyarrow import parquet
 
 # A page dated more vaguely than this has no place on a time axis.
 VAGUEST_SPAN = 10
+# The missing end of an open range: `Date(1871, OPEN)`, `Date(-OPEN, 1871)`.
+OPEN = 9999
 
 
 @dataclass(frozen=True, slots=True)
 class Date:
-    """A day, a month, a year or an interval of years."""
+    """A day, a month, a year or an interval of years. -44 is 44 BC, and there is no year 0."""
 
     year_from: int
     year_to: int
     month: int | None = None
     day: int | None = None
 
+    @classmethod
+    def of(cls, year: int, month: int = 0, day: int = 0) -> "Date":
+        """Without a month or day that no calendar has."""
+        if not 1 <= month <= 12:
+            return cls(year, year)
+        # The Julian calendar has a leap day in every fourth year.
+        last = calendar.monthrange(2001 if (year + (year < 0)) % 4 else 2000, month)[1]
+        return cls(year, year, month, day if 1 <= day <= last else None)
+
+    @classmethod
+    def spanning(cls, first: "Date", last: "Date") -> "Date":
+        """The most exact date that holds both."""
+        years = min(first.year_from, last.year_from), max(first.year_to, last.year_to)
+        if years[0] < years[1] or first.month != last.month:
+            return cls(*years)
+        return cls(*years, first.month, first.day if first.day == last.day else None)
+
+    @classmethod
+    def stored(cls, text: str) -> "Date":
+        """The reverse of `str`."""
+        ends = [[int(part) for part in re.findall(r"\d+", end)] or [OPEN] for end in text.split("–")]
+        signs = [-1 if end.endswith("BC") else 1 for end in text.split("–")]
+        first = -OPEN if text.startswith("–") else signs[0] * ends[0][0]
+        return cls(first, signs[-1] * ends[-1][0], *ends[0][1:])
+
+    @property
+    def is_open(self) -> bool:
+        return OPEN in (-self.year_from, self.year_to)
+
     @property
     def year(self) -> int | None:
         """The one year under which filters and charts count it: the middle of an interval."""
         if self.year_to - self.year_from > VAGUEST_SPAN:
             return None
-        return (self.year_from + self.year_to) // 2
+        return (self.year_from + self.year_to) // 2 or 1
 
     def __str__(self) -> str:
         if self.year_to != self.year_from:
-            return f"{self.year_from}–{self.year_to}"
-        return "-".join([str(self.year_from), *(f"{part:02}" for part in (self.month, self.day) if part)])
+            ends = (self.year_from, self.year_to)
+            return "–".join("" if abs(end) == OPEN else str(Date(end, end)) for end in ends)
+        year, rest = abs(self.year_from), [f"{part:02}" for part in (self.month, self.day) if part]
+        return "-".join([f"{year:04}" if rest else str(year), *rest]) + " BC" * (self.year_from < 0)
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,6 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import date, timedelta
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
@@ -17,7 +16,7 @@ from pydantic import TypeAdapter, ValidationError
 from topoi import steps
 from topoi.errors import TopoiError
 from topoi.i18n import _, written_date
-from topoi.steps import TIME_FIELDS, Step
+from topoi.steps import STEPS, TIME_FIELDS, Step
 
 Pages = TypeVar("Pages")
 _LIST = TypeAdapter(list[str])
@@ -62,12 +61,12 @@ class Filter:
             raise TopoiError(_("“%(filter)s” ends before it begins; swap the two numbers.", filter=self))
         return (float(low) if low else None, float(high) if high else None)
 
-    def days(self) -> tuple[date, date]:
+    def days(self) -> tuple[int, int]:
         """Its first and last day: `1918-10-15`, `1918-10..1918-11-11`, `1918-10..` or `..1918`."""
         low, dots, high = (part.strip() for part in self.value.partition(".."))
         try:
-            first = steps.stretch(low)[0] if low else date.min
-            last = steps.stretch(high if dots else low)[1] if high or not dots else date.max
+            first = steps.stretch(low)[0] if low else steps.FIRST_DAY
+            last = steps.stretch(high if dots else low)[1] if high or not dots else steps.LAST_DAY
         except ValueError:
             raise TopoiError(
                 _(
@@ -221,10 +220,10 @@ def _days(condition: Filter, sieve: Sieve[Pages]) -> Pages:
     )
 
 
-def _weeks(condition: Filter) -> tuple[date, date]:
+def _weeks(condition: Filter) -> tuple[int, int]:
     """Widened to a Monday and a Sunday."""
     first, last = condition.days()
-    return first - timedelta(first.weekday()), last + min(timedelta(6 - last.weekday()), date.max - last)
+    return max(first - (first - 1) % 7, steps.FIRST_DAY), min(last + -last % 7, steps.LAST_DAY)
 
 
 def _span(span: str) -> str:
@@ -238,8 +237,15 @@ def _span(span: str) -> str:
 
 
 def _week_span(condition: Filter) -> str:
-    ends = zip(_weeks(condition), (date.min, date.max), strict=True)
-    return _span("..".join("" if day == never else str(day) for day, never in ends))
+    ends = zip(_weeks(condition), (steps.FIRST_DAY, steps.LAST_DAY), strict=True)
+    return _span("..".join("" if day == never else STEPS["day"].when(day) for day, never in ends))
+
+
+def _decade(start: str) -> str:
+    """Before the era a decade runs from 50 to 41 BC, which no one calls the 50s."""
+    if re.fullmatch(r"-[0-9]{1,4}|0", start):
+        return _span(f"{int(start) or 1}..{int(start) + 9}")
+    return _("the %(decade)ss", decade=start)
 
 
 class Kind(NamedTuple):
@@ -255,7 +261,7 @@ KINDS = {
     ".year": Kind(_years, lambda each, fields: _span(each.value)),
     ".decade": Kind(
         lambda each, sieve: _years(each, sieve, 9),
-        lambda each, fields: _("the %(decade)ss", decade=each.value),
+        lambda each, fields: _decade(each.value),
     ),
     ".month": Kind(_days, lambda each, fields: _span(each.value)),
     ".week": Kind(_days, lambda each, fields: _week_span(each)),

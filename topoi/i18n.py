@@ -68,9 +68,21 @@ def percent(share: float | None) -> str:
 
 
 def written_date(text: str) -> str:
-    """`1918-10-15` or `1918-10` in the order of the language; anything else as it is."""
-    if not (match := re.fullmatch(r"(\d{3,4})-(\d\d)(?:-(\d\d))?", text)):
+    """`1918-10-15`, `44 BC`, `-44` or `1871–` as the language writes it; anything else as it is."""
+    first, dash, last = text.partition("–")
+    if dash and first and last:
+        return f"{written_date(first)}–{written_date(last)}"
+    if dash:
+        return (
+            _("from %(year)s", year=written_date(first))
+            if first
+            else _("up to %(year)s", year=written_date(last))
+        )
+    if not (match := re.fullmatch(r"(-)?(\d{1,4})(?:-(\d\d)(?:-(\d\d))?)?( BC)?", text)):
         return text
-    if match[3]:
-        return _("%(year)s-%(month)s-%(day)s", year=match[1], month=match[2], day=match[3])
-    return _("%(year)s-%(month)s", year=match[1], month=match[2])
+    minus, date, month, day, era = match.groups()
+    if day:
+        date = _("%(year)s-%(month)s-%(day)s", year=date, month=month, day=day)
+    elif month:
+        date = _("%(year)s-%(month)s", year=date, month=month)
+    return _("%(date)s BC", date=date) if minus or era else date

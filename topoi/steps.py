@@ -1,10 +1,10 @@
 """The steps of time, from days to decades, and the choice of the one that suits some pages.
 
 A date is one number, 18710302, with 00 for what is not known and NaN for no date at all.
+Years are the historians': -44 is 44 BC, and no year 0 lies between 1 BC and AD 1.
 """
 
 import re
-from calendar import monthrange
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
@@ -12,6 +12,7 @@ from typing import Literal
 
 import numpy as np
 
+from topoi.corpus import Date
 from topoi.i18n import _
 
 Unit = Literal["day", "week", "month", "year", "decade"]
@@ -23,9 +24,18 @@ _GAIN = 1.5
 _EXACT, _EXACT_AT_NEED = 0.9, 0.5
 
 
+def _count(years: np.ndarray) -> np.ndarray:
+    """Years counted without a gap, as astronomers do."""
+    return years + (years < 0)
+
+
+def _year(count: int) -> int:
+    return count - (count <= 0)
+
+
 def _months(dates: np.ndarray) -> np.ndarray:
     month = dates // 100 % 100
-    return np.where(month > 0, dates // 10_000 * 12 + month - 1, np.nan)
+    return np.where(month > 0, _count(dates // 10_000) * 12 + month - 1, np.nan)
 
 
 def _days(dates: np.ndarray) -> np.ndarray:
@@ -53,11 +63,16 @@ class Step:
     def when(self, step: int) -> str:
         """The value of the filter that has this step's name."""
         year, *rest = self.start(step)
-        return "-".join([str(year), *(f"{part:02}" for part in rest)])
+        return "-".join(
+            [f"{year:0{4 + (year < 0)}}" if rest else str(year), *(f"{part:02}" for part in rest)]
+        )
 
 
 def _date(ordinal: int) -> tuple[int, ...]:
-    return date.fromordinal(ordinal).timetuple()[:3]
+    day = np.datetime64(ordinal - _EPOCH, "D")
+    month = day.astype("datetime64[M]")
+    years, months = divmod(int(month.astype(int)), 12)
+    return _year(1970 + years), months + 1, int((day - month).astype(int)) + 1
 
 
 STEPS: dict[Unit, Step] = {
@@ -71,9 +86,14 @@ STEPS: dict[Unit, Step] = {
         80,
     ),
     "month": Step(
-        _months, lambda step: (step // 12, step % 12 + 1), lambda: _("month"), lambda: _("months"), 60
+        _months, lambda step: (_year(step // 12), step % 12 + 1), lambda: _("month"), lambda: _("months"), 60
     ),
-    "year": Step(lambda dates: dates // 10_000, lambda step: (step,), lambda: _("year"), lambda: _("years")),
+    "year": Step(
+        lambda dates: _count(dates // 10_000),
+        lambda step: (_year(step),),
+        lambda: _("year"),
+        lambda: _("years"),
+    ),
     "decade": Step(
         lambda dates: dates // 100_000, lambda step: (10 * step,), lambda: _("decade"), lambda: _("decades")
     ),
@@ -104,27 +124,29 @@ def suited(dates: np.ndarray, pages: np.ndarray) -> Unit:
     return chosen
 
 
-def stretch(text: str) -> tuple[date, date]:
-    """The first and last day of `1918`, `1918-10` or `1918-10-15`. Anything else is a ValueError."""
-    if not (match := re.fullmatch(r"([0-9]{1,4})(?:-([0-9]{1,2})(?:-([0-9]{1,2}))?)?", text)):
+def _ordinal(year: int, month: int, day: int) -> int:
+    return int(_days(np.array(year * 10_000 + month * 100 + day)))
+
+
+FIRST_DAY, LAST_DAY = _ordinal(-9999, 1, 1), _ordinal(9999, 12, 31)
+
+
+def stretch(text: str) -> tuple[int, int]:
+    """The first and last day of `1918`, `1918-10` or `1918-10-15`, as steps; or else a ValueError."""
+    if not (match := re.fullmatch(r"(-?[0-9]{1,4})(?:-([0-9]{1,2})(?:-([0-9]{1,2}))?)?", text)):
         raise ValueError(text)
     year, month, day = (None if part is None else int(part) for part in match.groups())
-    assert year is not None
-    if month is None:
-        return date(year, 1, 1), date(year, 12, 31)
-    first, length = date(year, month, 1), monthrange(year, month)[1]
-    if day is None:
-        return first, first.replace(day=length)
-    julian = (month, day, year % 4) == (2, 29, 0)
-    return (first.replace(day=length if julian else day),) * 2
+    if not year or 0 in (month, day) or Date.of(year, month or 0, day or 0) != Date(year, year, month, day):
+        raise ValueError(text)
+    return _ordinal(year, month or 1, day or 1), _ordinal(year, month or 12, day or 31)
 
 
-def numbers(first: date, last: date) -> tuple[int, int, list[int]]:
+def numbers(first: int, last: int) -> tuple[int, int, list[int]]:
     """The dates that lie wholly within these days: from a number to a number, but for those listed."""
-    low, high = (day.year * 10_000 + day.month * 100 + day.day for day in (first, last))
-    if first.day == 1:
-        low -= 101 if first.month == 1 else 1
+    low, high = (year * 10_000 + month * 100 + day for year, month, day in map(_date, (first, last)))
+    if low % 100 == 1:
+        low -= 101 if low % 10_000 == 101 else 1
     month, year = high // 100 * 100, high // 10_000 * 10_000
-    if last.day < monthrange(last.year, last.month)[1]:
+    if _date(last + 1)[2] > 1:
         return low, high, [month, year]
-    return low, month + 99, [] if last.month == 12 else [year]
+    return low, month + 99, [] if month - year == 1200 else [year]

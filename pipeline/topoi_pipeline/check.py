@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import compute
 
+from topoi.corpus import Date
 from topoi_pipeline.annotate.tokens import shard_tokens, token_cache
 from topoi_pipeline.readers.read import metadata_column, metadata_names
 from topoi_pipeline.runner import Runner
@@ -53,21 +54,22 @@ def report(corpus: Corpus, runner: Runner) -> Survey:
     """Words are counted as a build counts them, which then finds its tokens in the cache."""
     pages, counting = corpus.pages, partial(_lengths, token_cache(corpus.shards, runner))
     lengths = np.concatenate(list(runner.map("Splitting into words", counting, corpus.shards)))
-    first, last = compute.min(pages["year_from"]).as_py(), compute.max(pages["year_to"]).as_py()
+    ends = pa.chunked_array([*pages["year_from"].chunks, *pages["year_to"].chunks], pa.int32())
+    first, last = compute.min(ends).as_py(), compute.max(ends).as_py()
     return Survey(
         volumes=compute.count_distinct(pages["volume"]).as_py(),
         pages=len(pages),
         blank_pages=int((lengths == 0).sum()),
         words=int(lengths.sum()),
         years=None if first is None else (first, last),
-        undated_pages=pages["year_from"].null_count,
-        vague_pages=pages["year"].null_count - pages["year_from"].null_count,
+        undated_pages=pages["date"].null_count,
+        vague_pages=pages["year"].null_count - pages["date"].null_count,
         coverage=[_coverage(pages, name) for name in metadata_names(pages)],
     )
 
 
 def summary(found: Survey) -> list[str]:
-    dates = " to ".join(map(str, dict.fromkeys(found.years))) if found.years else "none"
+    dates = " to ".join(str(Date.of(year)) for year in dict.fromkeys(found.years)) if found.years else "none"
     vague = f", {found.vague_pages:,} too vague for a time axis" if found.vague_pages else ""
     return [
         f"Volumes  {found.volumes:,}",

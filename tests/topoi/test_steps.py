@@ -92,3 +92,19 @@ def every(step, count):
 )
 def test_the_step_suits_the_span_and_the_dates(dates, unit):
     assert suited(sieve_of(dates)[1], np.ones(len(dates))) == unit
+
+
+@pytest.mark.parametrize("unit", STEPS)
+def test_steps_run_through_the_turn_of_the_era_without_a_year_0(unit):
+    sieve, numbers = sieve_of([(-2, 3, 15), (-1,), (-1, 2, 29), (-1, 12, 31), (1, 1, 1), (1, 6), (2, 1, 1)])
+    steps = STEPS[unit].of(numbers)
+    assert steps[4] - steps[3] == 1
+    for step in np.unique(steps[~np.isnan(steps)]).astype(int).tolist():
+        assert np.array_equal(sieve.passing([f"{unit}:{STEPS[unit].when(step)}"]), steps == step)
+
+
+def test_times_before_the_era_in_words():
+    describe = sieve_of([(-44,)])[0].fields.describe
+    assert describe(["year:-49..-44"]) == "49 BC–44 BC"
+    assert describe(["decade:-50"]) == "50 BC–41 BC"
+    assert describe(["day:-44-03-15.."]) == "from 44-03-15 BC"

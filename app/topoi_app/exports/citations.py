@@ -9,6 +9,7 @@ from typing import Any, Literal
 from urllib.parse import quote
 
 from topoi import i18n
+from topoi.corpus import Date
 from topoi.files import fingerprint
 from topoi.i18n import _
 from topoi_app import links
@@ -18,7 +19,6 @@ from topoi_app.research.matching.references import Reference
 from topoi_app.research.views.page import find_row
 
 CitationFormat = Literal["ris", "bib", "csl.json"]
-_DAY = re.compile(r"(-?\d+)(?:-(\d\d))?(?:-(\d\d))?")
 # BibTeX counts a brace even after a backslash.
 _NAMED = {
     "\\": "backslash",
@@ -55,19 +55,23 @@ class Citation:
     edition: str
     # The page's number, or else the chunk's, called so.
     page: str
-    # Year, month and day, as far as known; twice for an interval.
-    issued: list[list[int]]
+    date: Date | None
     url: str
     language: str
     note: str
 
     @property
     def years(self) -> str:
-        return "/".join(str(parts[0]) for parts in self.issued)
+        """`1871`, `1871–1873`, `1871–` or `44 BC`."""
+        return str(Date(self.date.year_from, self.date.year_to)) if self.date else ""
 
     @property
     def day(self) -> str:
-        return "/".join(f"{part:02}" for part in self.issued[0]) if self.issued else ""
+        """The first day or year in figures, which the formats have only for dates of our era."""
+        date = self.date
+        if not date or date.year_from < 0 or date.is_open:
+            return ""
+        return "/".join([f"{date.year_from:04}", *(f"{part:02}" for part in (date.month, date.day) if part)])
 
 
 def _line(text: str | None) -> str:
@@ -109,7 +113,7 @@ def cite(
         "; ".join(values("place", "verlagsort")),
         "; ".join(values("edition", "auflage")),
         _line(locator),
-        [[int(part) for part in parts if part] for parts in _DAY.findall(page.date or "")],
+        Date.stored(page.date) if page.date else None,
         quote(address, safe="%/:?#[]@!$&'()*+,;="),
         language,
         _line(f"{begins} {note}"),
@@ -123,7 +127,7 @@ def _ris(each: Citation) -> str:
         ("T2", each.container),
         *(("AU", name) for name in each.authors),
         *(("A2", name) for name in each.editors),
-        ("PY", each.years.partition("/")[0]),
+        ("PY", each.day[:4] or each.years),
         ("DA", each.day if "/" in each.day else ""),
         ("PB", each.publisher),
         ("CY", each.place),
@@ -151,7 +155,7 @@ def _bibtex(each: Citation) -> str:
         key += f"-{fingerprint(each.id)[:8]}"
     texts = {
         "booktitle": each.container,
-        "year": each.years.replace("/", "--"),
+        "year": each.years.replace("–", "--"),
         "date": each.day.replace("/", "-") if "/" in each.day else "",
         "publisher": each.publisher,
         "address": each.place,
@@ -178,6 +182,13 @@ def _csl_name(name: str) -> dict[str, str]:
     return {"family": family, "given": given} if given else {"literal": name}
 
 
+def _csl_date(date: Date) -> dict[str, Any]:
+    if date.is_open:
+        return {"literal": str(date)}
+    first = [part for part in (date.year_from, date.month, date.day) if part]
+    return {"date-parts": [first] if date.year_to == date.year_from else [first, [date.year_to]]}
+
+
 def _csl(each: Citation) -> dict[str, Any]:
     item = {
         "id": each.id,
@@ -186,7 +197,7 @@ def _csl(each: Citation) -> dict[str, Any]:
         "container-title": each.container,
         "author": list(map(_csl_name, each.authors)),
         "editor": list(map(_csl_name, each.editors)),
-        "issued": each.issued and {"date-parts": each.issued},
+        "issued": each.date and _csl_date(each.date),
         "publisher": each.publisher,
         "publisher-place": each.place,
         "edition": each.edition,

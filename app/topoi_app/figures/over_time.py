@@ -1,9 +1,11 @@
 """Figures with a time axis."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
 from typing import Any
+
+import numpy as np
 
 from topoi.i18n import _, number, percent, written_date
 from topoi_app.figures.layout import (
@@ -37,14 +39,33 @@ _WIDTHS = {"day": _DAY, "week": 7 * _DAY, "month": 30 * _DAY, "year": 1, "decade
 
 
 def _time(bins: Sequence[Dated]) -> list[int | str]:
+    """Plotly's dates have a year 0, which is 1 BC."""
     return [
-        f"{each.year:04}-{each.month:02}-{each.day or 1:02}" if each.month else each.year for each in bins
+        f"{each.year + (each.year < 0):0{4 + (each.year < -1)}}-{each.month:02}-{each.day or 1:02}"
+        if each.month
+        else each.year
+        for each in bins
     ]
+
+
+def _early_ticks(bins: Sequence[Dated]) -> dict[str, Any]:
+    """Plotly has no words for the time before the era."""
+    if bins[0].month:
+        marked = bins[:: len(bins) // 5 + 1]
+        return {"tickvals": _time(marked), "ticktext": [written_date(each.when) for each in marked]}
+    first, last = bins[0].year, bins[-1].year
+    apart = next(
+        each * 10**power for power in range(5) for each in (1, 2, 5) if last - first < 6 * each * 10**power
+    )
+    years = list(dict.fromkeys(year or 1 for year in range(first + -first % apart, last + 1, apart)))
+    return {"tickvals": years, "ticktext": [written_date(str(year)) for year in years]}
 
 
 def _time_axis(bins: Sequence[Dated], few: int = 12, **more: Any) -> dict[str, Any]:
     """Up to `few` bins get a tick each, since Plotly would put ticks between them."""
     ticks = {"tickvals": _time(bins)} if len(bins) <= few else {}
+    if bins and bins[0].year < 0:
+        ticks = _early_ticks(bins)
     if not (bins and bins[0].month):
         return axis(showgrid=False, type="linear", tickformat="d", **ticks, **more)
     codes = {"year": "%Y", "month": "%m", "day": "%d"}
@@ -88,11 +109,16 @@ def ocr_over_time(overview: Overview) -> Figure:
     return _of_corpus(overview, dots, axis(_("mean OCR quality"), range=[0, 1.05]))
 
 
+def _moment(moment: np.datetime64) -> str:
+    """NumPy writes the year -43 in three digits, and Plotly reads four."""
+    return re.sub(r"^-(?=\d{3}-)", "-0", str(moment)).replace("T", " ")
+
+
 def _widened(step: Step, estimate: Estimate, steps: list[int | str]) -> list[tuple[Step, Estimate]]:
     """A lone interval as a narrow box, since a line would pass for a spike of the curve."""
     if isinstance(step, str):
-        middle, first, second = (datetime.fromisoformat(str(each)) for each in (step, *steps[:2]))
-        return [(str(middle + side * (second - first) / 5), estimate) for side in (-1, 1)]
+        middle, first, second = (np.datetime64(str(each), "s") for each in (step, *steps[:2]))
+        return [(_moment(middle + side * (second - first) / 5), estimate) for side in (-1, 1)]
     reach = 0.2 * (int(steps[1]) - int(steps[0]))
     return [(step - reach, estimate), (step + reach, estimate)]
 

@@ -15,7 +15,7 @@ from topoi_pipeline.readers.discovery import format_by_name
 from topoi_pipeline.readers.names import image_address, page_key, stem, web_address
 from topoi_pipeline.readers.records import Record, date_fields
 from topoi_pipeline.readers.source import Source
-from topoi_pipeline.readers.tables import ROWS, date_notes, described_rows
+from topoi_pipeline.readers.tables import ROWS, date_notes, date_order, described_rows
 from topoi_pipeline.shards import Problem
 
 # Everything by which a catalogue might refer to a part of the corpus, and whether that is a whole volume.
@@ -63,6 +63,9 @@ class Catalogue:
         self._unused: dict[str, str] = {}
         self._undescribed: dict[str, None] = {}
         self._by_volume: dict[str, str | None] = {}
+        file_format = format_by_name(path.name)
+        self._format = file_format if file_format in ROWS else "csv"
+        self._order = date_order(path, self._format, mapping)
         rows = self._load(mapping)
         self.size = len(rows)
         self.matches, column = _key_column(rows, known, mapping)
@@ -84,14 +87,11 @@ class Catalogue:
                 self._unused[key] = name
 
     def _load(self, mapping: Mapping[str, str]) -> list[tuple[str, dict[str, Any], Columns]]:
-        file_format = format_by_name(self._path.name)
         if not self._path.is_file():
             raise TopoiError(f"The catalogue {self._path} does not exist; correct `metadata`.")
         rows = []
         try:
-            for place, row, columns in described_rows(
-                self._path, file_format if file_format in ROWS else "csv", mapping
-            ):
+            for place, row, columns in described_rows(self._path, self._format, mapping):
                 if isinstance(row, str):
                     self._faults.append(Problem(self._path.name, f"{place.capitalize()} {row}.", fatal=True))
                 else:
@@ -103,7 +103,7 @@ class Catalogue:
         return rows
 
     def _fields(self, place: str, row: dict[str, Any], columns: Columns, key_column: str) -> Record:
-        date, odd = columns.date(row)
+        date, odd = columns.date(row, self._order)
         if odd:
             self._odd_dates.setdefault(odd, place)
         metadata = columns.metadata(row)
@@ -117,7 +117,11 @@ class Catalogue:
             "image": image_address(columns.get(row, "image"), self._path.parent),
         }
         given = {name: value for name, value in fields.items() if value}
-        return given | (date_fields(date) if date else {}) | {"metadata": metadata}
+        return (
+            given
+            | (date_fields(date) | {"dated_by": "the catalogue"} if date else {})
+            | {"metadata": metadata}
+        )
 
     def _volume_key(self, record: Record) -> str | None:
         volume = record["volume"]

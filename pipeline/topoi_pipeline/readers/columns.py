@@ -3,17 +3,17 @@
 import ast
 import datetime
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
-from topoi.corpus import Date
+from topoi.corpus import OPEN, Date
 from topoi.errors import TopoiError
 from topoi.filters import field_name
 from topoi_pipeline.readers.dates import is_swappable, means_undated, parse_date
-from topoi_pipeline.readers.decoding import squeeze
+from topoi_pipeline.readers.decoding import language, squeeze
 
 # For each field, the names under which it is recognised, best first, without case, spaces and punctuation.
 _NAMES = {
@@ -42,6 +42,8 @@ FIELDS = {field: names.split() for field, names in _NAMES.items()}
 _KNOWN = {name for names in FIELDS.values() for name in names}
 _DATE_PARTS = ("date", "year", "year_to", "month", "day")
 _SEPARATOR = re.compile(r"\s*[;|]\s*")
+# Whether the day comes before the month in a column.
+Order = Callable[[str], bool | None]
 
 
 def _bare(name: str) -> str:
@@ -135,18 +137,32 @@ class Columns:
                 found[name] = found[name] + held if name in found else held
         return found
 
-    def date(self, row: Mapping[str, Any]) -> tuple[Date | None, str]:
+    @cached_property
+    def dated_by(self) -> str:
+        names = [self.fields[part] for part in _DATE_PARTS[:3] if part in self.fields]
+        return "the column " + " or ".join(f"`{name}`" for name in names)
+
+    def date(self, row: Mapping[str, Any], order: Order = lambda column: None) -> tuple[Date | None, str]:
         """The row's date, and what was written there if that could not be read in full."""
         fields = self.fields
-        return _date(*[cell(row[fields[part]]) if part in fields else "" for part in _DATE_PARTS])
+        parts = [cell(row[fields[part]]) if part in fields else "" for part in _DATE_PARTS]
+        swappable = [
+            fields[part] for part, text in zip(_DATE_PARTS[:2], parts, strict=False) if is_swappable(text)
+        ]
+        return _date(*parts, order(swappable[0]) if swappable else None, language.get())
 
 
 @lru_cache(maxsize=1 << 14)
-def _date(written: str, year: str, year_to: str, month: str, day: str) -> tuple[Date | None, str]:
-    exact, rough = parse_date(written), parse_date(f"{year}-{year_to}" if year_to else year)
+def _date(
+    written: str, year: str, year_to: str, month: str, day: str, day_first: bool | None, _language: str
+) -> tuple[Date | None, str]:
+    exact, rough = parse_date(written, day_first), parse_date(year, day_first)
+    if last := parse_date(year_to):
+        rough = Date.spanning(rough, last) if rough else Date(-OPEN, last.year_to)
     if rough and month and rough.year_from == rough.year_to:
-        parts = f"{year}-{month:0>2}-{day or 0}" if month.isdecimal() else f"{day} {month} {year}"
-        rough = parse_date(parts)
+        named = None if month.isdecimal() else parse_date(f"1 {month} 2000")
+        number = int(month) if month.isdecimal() else (named and named.month) or 0
+        rough = Date.of(rough.year_from, number, int(day) if day.isdecimal() else 0)
     if exact and (not rough or (exact.year_from <= rough.year_to and rough.year_from <= exact.year_to)):
-        return exact, written if is_swappable(written) else ""
+        return exact, written if is_swappable(written) and not exact.month else ""
     return rough, "" if rough else next((text for text in (written, year) if not means_undated(text)), "")

@@ -7,7 +7,7 @@ from typing import Any
 
 from topoi import words
 from topoi.archives import DAMAGE
-from topoi.corpus import Date, Page
+from topoi.corpus import OPEN, Date, Page
 from topoi.errors import TopoiError
 from topoi_pipeline.readers import READERS
 from topoi_pipeline.readers.iiif import enrich
@@ -22,8 +22,8 @@ def date_fields(date: Date | None) -> Record:
     return {
         "date": date and str(date),
         "year": date and date.year,
-        "year_from": date and date.year_from,
-        "year_to": date and date.year_to,
+        "year_from": date.year_from if date and date.year_from > -OPEN else None,
+        "year_to": date.year_to if date and date.year_to < OPEN else None,
         "month": date and date.month,
         "day": date and date.day,
     }

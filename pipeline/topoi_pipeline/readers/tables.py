@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +11,8 @@ from topoi.corpus import Page, Volume
 from topoi.errors import TopoiError
 from topoi_pipeline.readers import delimited, json_rows, parquet_rows, spreadsheet
 from topoi_pipeline.readers.chunking import chunks
-from topoi_pipeline.readers.columns import Columns, cell
-from topoi_pipeline.readers.dates import is_swappable
+from topoi_pipeline.readers.columns import Columns, Order, cell
+from topoi_pipeline.readers.dates import day_comes_first, is_swappable
 from topoi_pipeline.readers.decoding import clean
 from topoi_pipeline.readers.grids import Row
 from topoi_pipeline.readers.hyphens import join_hyphens
@@ -39,12 +40,23 @@ def described_rows(
         yield place, row, known[names]
 
 
+def date_order(path: Path, file_format: str, mapping: Mapping[str, str]) -> Order:
+    """The table is read a second time only if some date needs it."""
+
+    @cache
+    def order(column: str) -> bool | None:
+        rows = ROWS[file_format](path, mapping)
+        return day_comes_first(cell(row.get(column)) for _, row in rows if not isinstance(row, str))
+
+    return order
+
+
 def read(source: Source, options: Options) -> Reading:
     faults, textless = 0, []
     odd_dates: dict[str, str] = {}
     names: list[str] = []
     taken: Counter[str] = Counter()
-    number = 0
+    number, order = 0, date_order(source.path, source.format, options.columns)
     for place, row, columns in described_rows(source.path, source.format, options.columns):
         if isinstance(row, str):
             yield source.problem(f"{place.capitalize()} {row}.", fatal=True)
@@ -55,7 +67,7 @@ def read(source: Source, options: Options) -> Reading:
             names = names or list(row)
         else:
             number += 1
-            date, odd = columns.date(row)
+            date, odd = columns.date(row, order)
             if odd:
                 odd_dates.setdefault(odd, place)
             metadata = columns.metadata(row)
@@ -70,6 +82,7 @@ def read(source: Source, options: Options) -> Reading:
                 tuple(metadata.pop("author", ())),
                 date,
                 metadata=metadata | ({"file": [file]} if file else {}),
+                dated_by=columns.dated_by,
             )
             yield from _pages(row, columns, volume, taken, source, options)
     if textless and not number:

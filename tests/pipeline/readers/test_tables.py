@@ -155,8 +155,8 @@ def test_two_catalogue_rows_for_one_file(shelf):
 
 
 def test_a_date_that_reads_two_ways_gets_a_note(shelf):
-    pages, (note,) = shelf.read({"a.csv": "id,date,text\na,01/02/1871,Eins\nb,13/02/1871,Zwei\n"})
-    assert [page["date"] for page in pages] == ["1871", "1871-02-13"]
+    pages, (note,) = shelf.read({"a.csv": "id,date,text\na,01/02/1871,Eins\nb,02/02/1871,Zwei\n"})
+    assert [page["date"] for page in pages] == ["1871", "1871-02-02"]
     assert not note.fatal and "swapped in “01/02/1871” (line 2)," in note.cause
 
 

@@ -22,7 +22,9 @@ def histogram(selection: Selection, years: dict[str, int]) -> Histogram | None:
     if (unit := unit_of(selection)) in ("year", "decade"):
         unit = "year"
         steps = filled(unit, selection.build.cells.date[tally.pages(selection) > 0]).tolist()
-        matches = [years.get(str(year), 0) for year in range(steps[0], steps[-1] + 1)] if steps else []
+        matches = (
+            [years.get(STEPS[unit].when(step), 0) for step in range(steps[0], steps[-1] + 1)] if steps else []
+        )
     else:
         axis = Axis(selection, unit)
         steps, matches = (
