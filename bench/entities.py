@@ -23,12 +23,11 @@ from topoi_pipeline.runner import Runner
 from topoi_pipeline.vocabularies import taggers
 from topoi_pipeline.vocabularies.forms import Forms
 from topoi_pipeline.vocabularies.names import find_names
-from topoi_pipeline.vocabularies.tagging import KINDS, OTHER
 
-# First token and the token after the last, counted through the whole corpus.
-Span = tuple[int, int]
+# First token, the token after the last, both counted through the whole corpus, and the kind.
+Span = tuple[int, int, str]
 # The labelled data has no class for nationalities, events and the like, so neither side is scored on them.
-SCORED = {"PER", "LOC", "ORG"}
+SCORED = {"PER": "person", "LOC": "place", "ORG": "organisation"}
 PAGE_WORDS = 300
 
 
@@ -48,7 +47,7 @@ def labelled_pages(paths: list[Path]) -> Iterator[tuple[str, list[Span]]]:
             word = word.removesuffix("¬")
             if label[2:].upper() in SCORED:
                 start = names.pop()[0] if label[0] == "I" and names else len(text)
-                names.append((start, len(text) + len(word)))
+                names.append((start, len(text) + len(word), SCORED[label[2:].upper()]))
             text += word + ("" if joined else " ")
             size += 1
         yield text, names
@@ -58,9 +57,10 @@ def by_topoi(texts: list[str], language: str) -> tuple[Forms, list[Span]]:
     forms = Forms(tokenise(pa.array(texts)), language)
     with tempfile.TemporaryDirectory() as cache:
         names = find_names(forms, [], Runner(Path(cache)))
-    scored = np.array(names.bags.kinds)[names.mentions.values] != KINDS[OTHER]
-    mentions = names.mentions[scored]
-    return forms, list(zip(mentions.starts.tolist(), mentions.ends.tolist(), strict=True))
+    mentions = names.mentions
+    kinds = np.array(names.bags.kinds)[mentions.values].tolist()
+    found = zip(mentions.starts.tolist(), mentions.ends.tolist(), kinds, strict=True)
+    return forms, [span for span in found if span[2] in SCORED.values()]
 
 
 def by_spacy(texts: list[str], language: str) -> list[list[Span]]:
@@ -68,7 +68,7 @@ def by_spacy(texts: list[str], language: str) -> list[list[Span]]:
 
     nlp = spacy.load(taggers.fetch(language), enable=["ner"])
     return [
-        [(name.start_char, name.end_char) for name in doc.ents if name.label_ in SCORED]
+        [(name.start_char, name.end_char, SCORED[name.label_]) for name in doc.ents if name.label_ in SCORED]
         for doc in nlp.pipe(texts, batch_size=32)
     ]
 
@@ -76,31 +76,43 @@ def by_spacy(texts: list[str], language: str) -> list[list[Span]]:
 def in_tokens(texts: list[str], tokens: Tokens, pages: list[list[Span]]) -> list[Span]:
     spans = []
     for text, first, names in zip(texts, tokens.starts, pages, strict=False):
-        edges = tokenise(pa.array([text[:edge] for name in names for edge in name], pa.string()))
-        spans += map(tuple, (first + np.diff(edges.starts)).reshape(-1, 2).tolist())
+        edges = tokenise(pa.array([text[:edge] for name in names for edge in name[:2]], pa.string()))
+        bounds = (first + np.diff(edges.starts)).reshape(-1, 2).tolist()
+        spans += [(start, end, name[2]) for (start, end), name in zip(bounds, names, strict=True)]
     return spans
 
 
-def words_of(spans: list[Span], forms: Forms) -> list[list[int]]:
+def words_of(spans: list[Span], forms: Forms) -> dict[tuple[int, ...], str]:
     """Each span as the positions of its words, so that punctuation at its edges does not count."""
-    inside = (np.arange(start, end) for start, end in spans)
-    return [found for at in inside if (found := at[forms.is_word[forms.tokens.ids[at]]].tolist())]
+    inside = ((np.arange(start, end), kind) for start, end, kind in spans)
+    found = {tuple(at[forms.is_word[forms.tokens.ids[at]]].tolist()): kind for at, kind in inside}
+    return {positions: kind for positions, kind in found.items() if positions}
 
 
-def scores(found: set, true: set) -> str:
-    right = len(found & true)
-    return f"{right / len(found):9.3f} {right / len(true):6.3f} {2 * right / (len(found) + len(true)):6.3f}"
+def singly(names: dict[tuple[int, ...], str]) -> dict[int, str]:
+    return {position: kind for positions, kind in names.items() for position in positions}
+
+
+def scores(found: dict, true: dict) -> str:
+    """Whatever the kind; the share of the right ones that have the right kind; and with the kind required."""
+
+    def three(right: int) -> str:
+        return f"{right / len(found):9.3f} {right / len(true):6.3f} {2 * right / (len(found) + len(true)):6.3f}"
+
+    right, of_kind = len(found.keys() & true.keys()), len(found.items() & true.items())
+    return f"{three(right)} {of_kind / max(right, 1):10.3f} {three(of_kind)}"
 
 
 def quality(paths: list[Path], language: str) -> None:
     texts, labels = map(list, zip(*labelled_pages(paths), strict=True))
     forms, ours = by_topoi(texts, language)
     true = words_of(in_tokens(texts, forms.tokens, labels), forms)
-    print(f"{len(texts)} pages, {len(true)} names\n{'':12} precision recall     F1")
+    print(f"{len(texts)} pages, {len(true)} names\n{'':48} with the kind:")
+    print(f"{'':12} precision recall     F1 right kind precision recall     F1")
     for name, spans in ("spaCy", in_tokens(texts, forms.tokens, by_spacy(texts, language))), ("Topoi", ours):
         found = words_of(spans, forms)
-        print(f"{name} words ", scores(set().union(*found), set().union(*true)))
-        print(f"{name} spans ", scores(set(map(tuple, found)), set(map(tuple, true))))
+        print(f"{name} words ", scores(singly(found), singly(true)))
+        print(f"{name} spans ", scores(found, true))
 
 
 def speed(paths: list[Path], language: str, sample: int) -> None:
