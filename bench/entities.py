@@ -58,7 +58,7 @@ def by_topoi(texts: list[str], language: str) -> tuple[Forms, list[Span]]:
     with tempfile.TemporaryDirectory() as cache:
         names = find_names(forms, [], Runner(Path(cache)))
     mentions = names.mentions
-    kinds = np.array(names.bags.kinds)[mentions.values].tolist()
+    kinds = names.found.table["kind"].take(mentions.values).to_pylist()
     found = zip(mentions.starts.tolist(), mentions.ends.tolist(), kinds, strict=True)
     return forms, [span for span in found if span[2] in SCORED.values()]
 
@@ -97,7 +97,9 @@ def scores(found: dict, true: dict) -> str:
     """Whatever the kind; the share of the right ones that have the right kind; and with the kind required."""
 
     def three(right: int) -> str:
-        return f"{right / len(found):9.3f} {right / len(true):6.3f} {2 * right / (len(found) + len(true)):6.3f}"
+        return (
+            f"{right / len(found):9.3f} {right / len(true):6.3f} {2 * right / (len(found) + len(true)):6.3f}"
+        )
 
     right, of_kind = len(found.keys() & true.keys()), len(found.items() & true.items())
     return f"{three(right)} {of_kind / max(right, 1):10.3f} {three(of_kind)}"

@@ -8,7 +8,7 @@ lemmas.arrow       one row a lemma: key, word, number of its stem, and its first
 lemma_forms/       lemmas by forms: 1 where a form may be the lemma's
 page_lemmas/       pages by lemmas: 1 where a page has a lemma that could be a related word
 text/N.parquet     the pages' text, in order
-names/             every name found (Bags)
+names/             every name found, by spelling: `topoi.names.Found`
 models/NAME/       a Model, and places.npy: where its topics lie on the map
 """
 
@@ -24,10 +24,10 @@ from scipy.sparse import csr_array
 
 from topoi import words
 from topoi.arrays import load_matrix, load_table
-from topoi.bags import Bags
 from topoi.errors import Unavailable
 from topoi.i18n import _
 from topoi.model import Model
+from topoi.names import Found
 from topoi.settings import Settings
 
 FORMAT = 2
@@ -114,8 +114,8 @@ class Bundle:
         return frozenset(map(words.uncased, self.forms["key"].filter(self.forms["twofold"]).to_pylist()))
 
     @cached_property
-    def names(self) -> Bags | None:
-        return Bags.load(self.folder / "names") if (self.folder / "names").exists() else None
+    def names(self) -> Found | None:
+        return Found.load(self.folder / "names") if (self.folder / "names").exists() else None
 
     @cached_property
     def models(self) -> dict[str, Model]:

@@ -1,7 +1,7 @@
 """A whole build, from sources to the published index."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,6 +18,7 @@ from topoi.errors import TopoiError
 from topoi.facsimiles import save_origins
 from topoi.model import Model
 from topoi.model_settings import ModelSettings
+from topoi.names import Correction
 from topoi.outlines import save_outlines
 from topoi.project import Project
 from topoi.solr.indexes import check_solr
@@ -56,7 +57,12 @@ class Report:
 
 
 def build(
-    project: Project, runner: Runner, *, skip_unreadable: bool = False, keep_models: bool = False
+    project: Project,
+    runner: Runner,
+    *,
+    skip_unreadable: bool = False,
+    keep_models: bool = False,
+    corrections: Sequence[Correction] = (),
 ) -> Report:
     report = Report()
     with sole_builder(project), explaining_full_disk(project.state):
@@ -64,7 +70,7 @@ def build(
         prune_remains(project)
         anchor_kept_builds(project)
         with report.stage("read") as stage:
-            prepared = prepare(project, runner, skip_unreadable=skip_unreadable)
+            prepared = prepare(project, runner, skip_unreadable=skip_unreadable, corrections=corrections)
             stage.pages = len(prepared.corpus.pages)
         report.notes += [f"{problem.source}: {problem.cause}" for problem in prepared.corpus.problems]
         with running_solr(project.solr, stage.pages) as address:
@@ -116,7 +122,7 @@ def _make_bundle(prepared: Prepared, previous: Bundle | None, report: Report) ->
             f"No model finds any words in these pages; is the language “{project.settings.language}”?"
         )
     with report.stage("bundle", size):
-        named = any(model.vocabulary == "entities" for model in settings.values())
+        named = any(model.vocabulary == "entities" for model in project.settings.models.values())
         names = prepared.vocabularies.names() if named else None
         resolved = project.settings.model_copy(
             update={"models": settings, "articles": _articles(project, pages)}

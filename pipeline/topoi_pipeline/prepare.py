@@ -1,5 +1,6 @@
 """The stages before training, which `build` and `tune` share."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,6 +9,7 @@ import pyarrow as pa
 
 from topoi.errors import TopoiError
 from topoi.model_settings import ModelSettings
+from topoi.names import Correction
 from topoi.project import Project
 from topoi_pipeline.annotate.ocr import ocr_quality
 from topoi_pipeline.annotate.reprints import find_reprints
@@ -19,6 +21,7 @@ from topoi_pipeline.readers.read import read_corpus
 from topoi_pipeline.runner import Runner
 from topoi_pipeline.shards import Corpus
 from topoi_pipeline.vocabularies import Vocabularies
+from topoi_pipeline.vocabularies.edited_names import edited_names
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,7 @@ class Prepared:
     project: Project
     corpus: Corpus
     runner: Runner
+    corrections: Sequence[Correction] = ()
 
     @cached_property
     def tokens(self) -> Tokens:
@@ -33,7 +37,8 @@ class Prepared:
 
     @cached_property
     def vocabularies(self) -> Vocabularies:
-        return Vocabularies(self.project, self.tokens, self.runner)
+        edited = edited_names(self.corpus, self.tokens)
+        return Vocabularies(self.project, self.tokens, self.runner, edited, self.corrections)
 
     @cached_property
     def originals(self) -> np.ndarray:
@@ -74,7 +79,9 @@ class Prepared:
         return mask
 
 
-def prepare(project: Project, runner: Runner, *, skip_unreadable: bool = False) -> Prepared:
+def prepare(
+    project: Project, runner: Runner, *, skip_unreadable: bool = False, corrections: Sequence[Correction] = ()
+) -> Prepared:
     """Read the corpus; the later stages run when they are first asked for."""
     corpus = read_corpus(project, runner)
     if (unreadable := [problem for problem in corpus.problems if problem.fatal]) and not skip_unreadable:
@@ -83,4 +90,4 @@ def prepare(project: Project, runner: Runner, *, skip_unreadable: bool = False) 
             f"{unreadable[0].source}: {unreadable[0].cause.rstrip('.')}{more}. "
             "Mend that, or build with --skip-unreadable."
         )
-    return Prepared(project, corpus, runner)
+    return Prepared(project, corpus, runner, corrections)

@@ -43,6 +43,7 @@ def build(
     from rich.console import Console
     from rich.table import Column, Table
 
+    from topoi_app.workspace.names import for_models
     from topoi_pipeline import build as pipeline
     from topoi_pipeline.cluster import dask_executor
     from topoi_pipeline.runner import running
@@ -50,7 +51,13 @@ def build(
     project = open_project(folder)
     cluster = dask_executor(dask, project) if dask else nullcontext()
     with cluster as executor, running(project.cache, Console(stderr=True), executor) as runner:
-        report = pipeline.build(project, runner, skip_unreadable=skip_unreadable, keep_models=keep_models)
+        report = pipeline.build(
+            project,
+            runner,
+            skip_unreadable=skip_unreadable,
+            keep_models=keep_models,
+            corrections=for_models(project),
+        )
     table = Table(
         "stage", *(Column(name, justify="right") for name in ("pages", "tokens", "seconds")), box=None
     )

@@ -1,5 +1,6 @@
 """`topoi evaluate`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -34,6 +35,7 @@ def evaluate(
     from topoi_app.workspace.database import Workspace
     from topoi_app.workspace.judgements import judged_questions, judgements
     from topoi_app.workspace.labels import Labels, reader
+    from topoi_app.workspace.names import for_reader
     from topoi_app.workspace.pages import tie_to_build
     from topoi_pipeline.publish.repair import ensure_index
     from topoi_pipeline.readers.decoding import read_text
@@ -51,7 +53,7 @@ def evaluate(
     with running_solr(project.solr, bundle.manifest.pages) as solr:
         ensure_index(project, bundle.id, solr)
         reader.set(user)
-        build = Builds(project, solr, Labels(workspace).of).open(bundle.id)
+        build = Builds(project, solr, Labels(workspace).of, partial(for_reader, workspace)).open(bundle.id)
         if not (questions or concept or gold):
             judged = judged_questions(workspace, build, user)
             asked = scorecard.judged(address for address, pages in judged.items() if pages)

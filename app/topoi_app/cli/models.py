@@ -37,6 +37,7 @@ def tune(
     from rich.table import Column, Table
 
     from topoi.files import replacing
+    from topoi_app.workspace.names import for_models
     from topoi_pipeline.build import sole_builder
     from topoi_pipeline.models import tune as tuning
     from topoi_pipeline.prepare import prepare
@@ -47,7 +48,7 @@ def tune(
     if project.settings.models[name].mallet_state:
         raise TopoiError(f"Model {name} is imported from MALLET, not trained: name another with --model.")
     with sole_builder(project), running(project.cache, Console(stderr=True)) as runner:
-        prepared = prepare(project, runner, skip_unreadable=True)
+        prepared = prepare(project, runner, skip_unreadable=True, corrections=for_models(project))
         for problem in prepared.corpus.problems:
             typer.echo(f"{problem.source}: {problem.cause}", err=True)
         settings = prepared.sized(project.settings.models[name])

@@ -1,6 +1,7 @@
 """The portal, put together."""
 
 from collections.abc import Callable
+from functools import partial
 from importlib.metadata import version
 
 from fastapi import Depends, FastAPI
@@ -18,6 +19,7 @@ from topoi_app.routes.guard.language import ChooseLanguage
 from topoi_app.routes.guard.middleware import Head
 from topoi_app.workspace import labels
 from topoi_app.workspace.database import Workspace
+from topoi_app.workspace.names import for_reader
 from topoi_app.workspace.pages import tie_to_build
 
 ROUTERS = [module.router for module in (access, corpus, search, charts, topics, evaluation, keeping)]
@@ -35,7 +37,9 @@ def create_portal(project: Project, solr: Callable[[], Solr], root_path: str = "
     portal.state.workspace = Workspace(project.workspace)
     tie_to_build(portal.state.workspace, project)
     portal.state.labels = labels.Labels(portal.state.workspace)
-    portal.state.builds = Builds(project, solr, portal.state.labels.of)
+    portal.state.builds = Builds(
+        project, solr, portal.state.labels.of, partial(for_reader, portal.state.workspace)
+    )
     handle_errors(portal)
     access.guard(portal)
     portal.add_middleware(ChooseLanguage)

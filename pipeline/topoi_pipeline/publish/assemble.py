@@ -12,11 +12,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from topoi.arrays import save_table
-from topoi.bags import Bags
 from topoi.bundle import Bundle, LeftOut, Manifest, TextPart
 from topoi.corpus import field_names
 from topoi.files import fingerprint, replacing
 from topoi.model import Model
+from topoi.names import Found
 from topoi.settings import Settings
 from topoi_pipeline.models.places import places
 from topoi_pipeline.shards import Corpus
@@ -38,7 +38,7 @@ def assemble(
     corpus: Corpus,
     pages: pa.Table,
     vocabulary: WordTable,
-    names: Bags | None,
+    names: Found | None,
     models: dict[str, Path],
 ) -> Bundle:
     now = datetime.now(UTC).replace(microsecond=0)
@@ -54,6 +54,7 @@ def assemble(
             described,
             pages["metadata"].to_pylist(),
             {name: folder.name for name, folder in models.items()},
+            *([names.table.to_pydict(), names.counts.indices, names.counts.data] if names else []),
         ),
         settings=settings,
         pages=len(pages),

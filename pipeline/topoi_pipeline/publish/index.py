@@ -61,6 +61,9 @@ def _documents(bundle: Bundle, first: int, shard: Shard, keys: pa.Array) -> list
         "words": keys,
         "lemmas": _terms(lemmas, pa.array(lemmas.indices).cast(pa.string())),
     }
+    if bundle.names:
+        spelt = bundle.names.counts[first : first + shard.pages]
+        columns["spellings"] = _terms(spelt, pa.array(spelt.indices).cast(pa.string()))
     weights, strongest = [], []
     for name in bundle.settings.models:
         model = bundle.folder / "models" / name

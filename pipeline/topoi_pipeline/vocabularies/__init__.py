@@ -1,17 +1,16 @@
 """Vocabularies: which words of a page each model sees."""
 
-from collections.abc import Callable
-from functools import cached_property
-
-import numpy as np
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 
 from topoi.bags import Bags
 from topoi.model_settings import VocabularySettings
+from topoi.names import Correction, Found
 from topoi.project import Project
 from topoi_pipeline.annotate.tokens import Tokens
 from topoi_pipeline.runner import Runner
 from topoi_pipeline.vocabularies import entities, lexicon, nouns, voting, words
-from topoi_pipeline.vocabularies.cuts import keep
+from topoi_pipeline.vocabularies.edited_names import Edited
 from topoi_pipeline.vocabularies.material import Material
 
 VOCABULARIES: dict[str, Callable[[Material, VocabularySettings], Bags]] = {
@@ -25,20 +24,26 @@ VOCABULARIES: dict[str, Callable[[Material, VocabularySettings], Bags]] = {
 class Vocabularies:
     """The vocabularies of one corpus. What they share is worked out once, when first needed."""
 
-    def __init__(self, project: Project, tokens: Tokens, runner: Runner) -> None:
-        self._project, self._tokens, self._runner = project, tokens, runner
+    def __init__(
+        self,
+        project: Project,
+        tokens: Tokens,
+        runner: Runner,
+        edited: Edited | None = None,
+        corrections: Sequence[Correction] = (),
+    ) -> None:
+        self._material = partial(Material, project, tokens, runner, edited, corrections)
         # A build that needs no tags must still keep them for the next one.
         for ballot in voting.BALLOTS:
             ballot.cache(project.settings.language, runner)
 
     @cached_property
     def material(self) -> Material:
-        return Material(self._project, self._tokens, self._runner)
+        return self._material()
 
     def bags(self, settings: VocabularySettings) -> Bags:
         return VOCABULARIES[settings.vocabulary](self.material, settings)
 
-    def names(self) -> Bags:
-        """Every name on every page, however rare."""
-        bags = self.material.names.bags
-        return keep(bags, np.arange(len(bags.words)))
+    def names(self) -> Found:
+        """Every name on every page, however rare, and uncorrected."""
+        return self.material.names.found

@@ -13,7 +13,7 @@ from topoi_pipeline.vocabularies.spans import find_listed
 
 def count(material: Material, choice: Choice, settings: VocabularySettings) -> Bags:
     forms = material.forms
-    chosen = choice.forms & ~material.names.personal if settings.drop_names else choice.forms
+    chosen = choice.forms & ~material.personal if settings.drop_names else choice.forms
     chosen = chosen[forms.meant]
     columns, shown, by_key = merge(forms, material.lemmas, chosen, settings.merge, choice.lemmas)
     bags = Bags(shown, forms.tokens.bags(columns, len(shown)), by_key)

@@ -1,6 +1,6 @@
 """What the vocabularies of one build share."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -8,10 +8,12 @@ import numpy as np
 
 from topoi import words
 from topoi.errors import TopoiError
+from topoi.names import KINDS, Correction, Register
 from topoi.project import Project
 from topoi_pipeline.annotate.tokens import Tokens
 from topoi_pipeline.runner import Runner
 from topoi_pipeline.vocabularies import taggers, voting
+from topoi_pipeline.vocabularies.edited_names import Edited
 from topoi_pipeline.vocabularies.forms import Forms
 from topoi_pipeline.vocabularies.german import german_nouns
 from topoi_pipeline.vocabularies.lemmas import Lemmas
@@ -30,8 +32,16 @@ class Choice:
 
 
 class Material:
-    def __init__(self, project: Project, tokens: Tokens, runner: Runner) -> None:
+    def __init__(
+        self,
+        project: Project,
+        tokens: Tokens,
+        runner: Runner,
+        edited: Edited | None = None,
+        corrections: Sequence[Correction] = (),
+    ) -> None:
         self.project, self.runner = project, runner
+        self._edited, self._corrections = edited, corrections
         self._listed_names = self.word_lists(project.settings.names, "names")
         known = {key for entry in self._listed_names for key in words.keys(entry.text)}
         self.forms = Forms(tokens, project.settings.language, known)
@@ -61,7 +71,23 @@ class Material:
 
     @cached_property
     def names(self) -> Names:
-        return find_names(self.forms, self._listed_names, self.runner)
+        return find_names(self.forms, self._listed_names, self.runner, self._edited)
+
+    @cached_property
+    def register(self) -> Register:
+        """The names as people have corrected them."""
+        return self.names.found.corrected(self._corrections, self.forms.language)
+
+    @cached_property
+    def personal(self) -> np.ndarray:
+        """For each form, whether it mostly names a person."""
+        forms, register, mentions = self.forms, self.register, self.names.mentions
+        # The last stands for what is struck.
+        persons = np.append(register.kinds == KINDS.index("person"), False)
+        at = mentions[persons[register.of_row[mentions.values]]].positions
+        return ~forms.lower & (
+            5 * np.bincount(forms.tokens.ids[at], minlength=len(forms.counts)) > 2 * forms.counts
+        )
 
     def tagged_as(self, parts_of_speech: list[str]) -> np.ndarray:
         """The forms that have one of these parts of speech in at least half of their windows."""

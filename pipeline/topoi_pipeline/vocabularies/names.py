@@ -5,11 +5,14 @@ from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from topoi import words
-from topoi.bags import Bags
+from topoi.names import Found
 from topoi_pipeline.runner import Runner
 from topoi_pipeline.vocabularies import german_names
+from topoi_pipeline.vocabularies.edited_names import Edited
 from topoi_pipeline.vocabularies.forms import Forms
 from topoi_pipeline.vocabularies.mentions import find_mentions
 from topoi_pipeline.vocabularies.spans import NO_SPANS, Spans, find_listed
@@ -21,53 +24,68 @@ _INITIALS = re.compile(r"^(?:\w ?\. ?)+(?=\w\w)")
 
 @dataclass(frozen=True)
 class Names:
-    bags: Bags
-    # The values are columns of `bags`.
+    found: Found
+    # The values are rows of `found`.
     mentions: Spans
-    # For each form, whether it mostly names a person.
-    personal: np.ndarray
 
 
-def find_names(forms: Forms, listed: list[ListedWord], runner: Runner) -> Names:
+def find_names(forms: Forms, listed: list[ListedWord], runner: Runner, edited: Edited | None = None) -> Names:
     tagged = find_mentions(forms, runner)
     found = _listed(forms, listed)
     mentions = (_with_kinds(found, listed, tagged) + tagged + _with_small_adjective(forms, tagged)).apart()
     entries = (listed[number].text for number in found.values.tolist())
     entry_of = dict(zip(forms.texts(found.starts, found.ends), entries, strict=True))
-    encoded = forms.text_array(mentions.starts, mentions.ends).dictionary_encode()
-    spelling_of, spellings = encoded.indices.to_numpy(), encoded.dictionary.to_pylist()
+    spellings, names = _named(forms, mentions, entry_of)
+    of_name = names.dictionary_encode().indices.to_numpy()
+    votes = np.zeros((of_name.max(initial=0) + 1, len(KINDS)), np.int32)
+    np.add.at(votes, (of_name, mentions.values), 1)
+    mentions = Spans(mentions.starts, mentions.ends, votes.argmax(axis=1)[of_name])
+    if edited:
+        mentions, spellings, names = _with_edited(forms, mentions, spellings, names, edited)
+    return _tabulated(forms, mentions, spellings, names)
+
+
+def _named(forms: Forms, mentions: Spans, entry_of: dict[str, str]) -> tuple[pa.Array, pa.Array]:
+    """For each mention its spelling and its name."""
+    printed = forms.text_array(mentions.starts, mentions.ends).dictionary_encode()
+    spelling_of, spellings = printed.indices.to_numpy(), printed.dictionary.to_pylist()
     votes = np.zeros((len(spellings), len(KINDS)), np.int32)
     np.add.at(votes, (spelling_of, mentions.values), 1)
-    spellings = [
+    bare = [
         _INITIALS.sub("", text) if kind == PERSON else text
         for text, kind in zip(spellings, votes.argmax(axis=1).tolist(), strict=True)
     ]
     # A name stands in its basic form in headings and lists, that is, after no small word.
-    citing = np.bincount(
-        spelling_of[~forms.beside(mentions.starts, -1, forms.lower)], minlength=len(spellings)
-    )
-    groups, shown = _grouped(forms, spellings, votes, citing, entry_of)
+    citing = np.bincount(spelling_of[~forms.beside(mentions.starts, -1, forms.lower)], minlength=len(bare))
+    groups, shown = _grouped(forms, bare, votes, citing, entry_of)
+    both = list(map(_tidy, spellings)), [shown[group] for group in groups]
+    return pa.array(both[0], pa.string()).take(spelling_of), pa.array(both[1], pa.string()).take(spelling_of)
 
-    ordered = sorted(shown, key=shown.__getitem__)
-    column_of = {group: column for column, group in enumerate(ordered)}
-    columns = np.array([column_of[group] for group in groups], np.int64)
-    by_column = np.zeros((len(ordered), len(KINDS)), np.int32)
-    np.add.at(by_column, columns, votes)
-    kinds = by_column.argmax(axis=1)
-    mentions = Spans(mentions.starts, mentions.ends, columns[spelling_of])
-    keys = {" ".join(words.keys(entry.text)): column_of.get(_group(forms, entry.text)) for entry in listed}
-    keys |= {
-        " ".join(words.keys(text)): column for text, column in zip(spellings, columns.tolist(), strict=True)
-    }
-    bags = Bags(
-        [shown[group] for group in ordered],
-        mentions.counts(forms, len(ordered)),
-        {key: column for key, column in keys.items() if column is not None},
-        [KINDS[kind] for kind in kinds.tolist()],
+
+def _with_edited(
+    forms: Forms, mentions: Spans, spellings: pa.Array, names: pa.Array, edited: Edited
+) -> tuple[Spans, pa.Array, pa.Array]:
+    covered = np.zeros(len(forms.tokens.ids) + 1, bool)
+    covered[edited.mentions.positions] = True
+    kept = ~edited.tagging[forms.page_of(mentions.starts), mentions.values]
+    kept &= ~(covered[mentions.starts] | covered[mentions.ends - 1])
+    # What the editors mark without identifying it is grouped as any other name is.
+    theirs = pc.coalesce(pa.array(edited.names, pa.string()), _named(forms, edited.mentions, {})[1])
+    return (
+        mentions[kept] + edited.mentions,
+        pa.concat_arrays([spellings.filter(kept), pa.array(edited.spellings, pa.string())]),
+        pa.concat_arrays([names.filter(kept), theirs]),
     )
-    persons = mentions[kinds[mentions.values] == PERSON]
-    within = np.bincount(forms.tokens.ids[persons.positions], minlength=len(forms.counts))
-    return Names(bags, mentions, ~forms.lower & (5 * within > 2 * forms.counts))
+
+
+def _tabulated(forms: Forms, mentions: Spans, spellings: pa.Array, names: pa.Array) -> Names:
+    columns = {"word": names, "kind": pa.array(KINDS).take(mentions.values), "spelling": spellings}
+    joined = pc.binary_join_element_wise(*columns.values(), "\t").dictionary_encode()
+    order = pc.sort_indices(joined.dictionary).to_numpy()
+    rows = np.argsort(order)[joined.indices.to_numpy()]
+    mentions = Spans(mentions.starts, mentions.ends, rows)
+    table = pa.table(columns).take(np.unique(rows, return_index=True)[1])
+    return Names(Found(table, mentions.counts(forms, len(table))), mentions)
 
 
 def _listed(forms: Forms, listed: list[ListedWord]) -> Spans:

@@ -4,13 +4,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from topoi.names import KINDS as _NAMED
 from topoi_pipeline.vocabularies import taggers
 
 if TYPE_CHECKING:
     from spacy.tokens import Span
 
 # A tag is an index into one of these; 0 means none of them.
-KINDS = ("", "person", "place", "organisation", "other")
+KINDS = ("", *_NAMED)
 PARTS_OF_SPEECH = ("", "noun", "name", "verb", "adjective", "adverb")
 PERSON, PLACE, ORGANISATION, OTHER = 1, 2, 3, 4
 

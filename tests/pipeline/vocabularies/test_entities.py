@@ -41,7 +41,7 @@ def test_a_model_joins_a_full_name_to_its_surname_and_the_page_view_does_not(voc
     found = totals(ENGLISH, "en", vocabulary="entities")
     assert found == {"Lincoln": 3, "New York": 2, "Senate": 1, "China": 1}
     names = vocabularies(ENGLISH, "en").names()
-    first_page = {names.words[column]: names.kinds[column] for column in names.counts[[0]].indices}
+    first_page = {row["word"]: row["kind"] for row in names.table.take(names.counts[[0]].indices).to_pylist()}
     assert first_page == {"Abraham Lincoln": "person", "New York": "place"}
 
 

@@ -26,10 +26,10 @@ def jumble(seed, pages=30):
 
 def everything(found):
     """All vocabularies, without the rows of pages that hold none of their words."""
-    every = [found.names(), *(found.bags(VocabularySettings(vocabulary=name)) for name in VOCABULARIES)]
-    return [
-        (b.words, b.forms, b.kinds, [row for row in b.counts.toarray().tolist() if any(row)]) for b in every
-    ]
+    every = [found.bags(VocabularySettings(vocabulary=name)) for name in VOCABULARIES]
+    parts = [(found.names().table.to_pydict(), found.names().counts)]
+    parts += [((bags.words, bags.forms, bags.kinds), bags.counts) for bags in every]
+    return [(about, [row for row in counts.toarray().tolist() if any(row)]) for about, counts in parts]
 
 
 @pytest.mark.parametrize("language", ["de", "en"])
@@ -40,7 +40,9 @@ def test_bags_are_consistent(vocabularies, language, pages):
     found = vocabularies(pages, language)
     settings = [{"vocabulary": name} for name in VOCABULARIES]
     settings += [{"vocabulary": "words", "phrases": True, "drop_names": True, "merge": "stem"}]
-    for bags in found.names(), *(found.bags(VocabularySettings(**one)) for one in settings):
+    assert found.names().counts.shape == (len(pages), len(found.names().table))
+    assert (found.names().counts.sum(axis=0) > 0).all()
+    for bags in (found.bags(VocabularySettings(**one)) for one in settings):
         assert bags.counts.shape == (len(pages), len(bags.words))
         assert bags.counts.dtype == np.int32
         assert (bags.counts.data > 0).all()

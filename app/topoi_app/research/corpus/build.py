@@ -16,6 +16,7 @@ from topoi.bundle import Bundle
 from topoi.errors import NotFound, Unavailable
 from topoi.filters import Fields, field_name
 from topoi.i18n import _
+from topoi.names import Correction, Found, Name, Register
 from topoi.project import Project
 from topoi.solr.client import Solr
 from topoi.solr.naming import index_name
@@ -99,6 +100,32 @@ class Build:
         """By topic id."""
         return self._builds.labels(self)
 
+    def corrections(self) -> tuple[Correction, ...]:
+        """Of names, in the order in which they apply."""
+        return self._builds.corrections(self)
+
+    def names(self) -> Register:
+        if not self.bundle.names:
+            raise NotFound(
+                _("This build has no names; add a model with the vocabulary “entities” to corpus.toml.")
+            )
+        return self._corrected(self.bundle.names, self.corrections())
+
+    @remembered(4)
+    def _corrected(self, found: Found, corrections: tuple[Correction, ...]) -> Register:
+        return found.corrected(corrections, self.settings.language)
+
+    def name(self, text: str) -> Name:
+        if not len(self.names().rows(name := Name.parse(text))):
+            raise NotFound(
+                _(
+                    "There is no name “%(name)s” of this kind. It may have been merged or struck; "
+                    "look for it in the list of names.",
+                    name=name.text,
+                )
+            )
+        return name
+
     def pages_of(self, topic: TopicId) -> tuple[np.ndarray, np.ndarray]:
         """The rows of the pages that have a topic, and n on each."""
         return row_of(self.models[topic.model].by_topic, topic.number)
@@ -130,8 +157,11 @@ class Build:
         for topics in self.models.values():
             for table in ("forms", "word_totals", "by_topic"):
                 getattr(topics, table)
-        for owner, table in ((self, "_ids"), (self, "first_printings"), (self.bundle, "names")):
+        for owner, table in ((self, "_ids"), (self, "first_printings")):
             getattr(owner, table)
+        if self.bundle.names:
+            for table in ("counts", "kinds"):
+                getattr(self.names(), table)
 
 
 class Builds:
@@ -142,10 +172,12 @@ class Builds:
         project: Project,
         solr: Callable[[], Solr],
         labels: Callable[[Build], Mapping[str, Label]] = lambda build: {},
+        corrections: Callable[[Build], tuple[Correction, ...]] = lambda build: (),
     ) -> None:
         self.project = project
         self.solr = solr
         self.labels = labels
+        self.corrections = corrections
         self._earlier = set(published(project).history)
         self._opening = threading.Lock()
         self._open: Build | None = None

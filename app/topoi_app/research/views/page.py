@@ -7,6 +7,7 @@ import numpy as np
 
 from topoi.arrays import row_of
 from topoi.i18n import _
+from topoi.names import KINDS
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.following import follow_page
 from topoi_app.research.corpus.topics import TopicId, largest
@@ -94,11 +95,11 @@ def page_view(selection: Selection, page: str, earlier: str = "") -> PageView:
 
 
 def _names(build: Build, row: int) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {"person": [], "place": [], "organisation": [], "other": []}
-    if (names := build.bundle.names) and names.kinds:
-        columns, counts = row_of(names.counts, row)
-        for column in columns[np.argsort(-counts, kind="stable")].tolist():
-            found[names.kinds[column]].append(names.words[column])
+    found: dict[str, list[str]] = {kind: [] for kind in KINDS}
+    if build.bundle.names:
+        columns, counts = row_of((names := build.names()).counts, row)
+        for kind, text in map(names.name, columns[np.argsort(-counts, kind="stable")].tolist()):
+            found[kind].append(text)
     return found
 
 
