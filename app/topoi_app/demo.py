@@ -21,7 +21,7 @@ _EXAMPLES = {
         "timeline"
     ),
     "Do Democrats speak of war more than Republicans, in the same decades?": Query(
-        concept=["war,army,enemy"], a=["party:Democratic"], b=["party:Republican"], hold="decade"
+        concept=["war,army,enemy"], a=["party:Democratic"], b=["party:Republican"], hold=["decade"]
     ).link("compare"),
 }
 _DESCRIPTION = (

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from topoi.i18n import _, exactly, number
+from topoi.i18n import _, exactly, ngettext, number
 from topoi.steps import STEPS
 from topoi.words import OPENING
 from topoi_app.research.corpus.build import Build
@@ -20,8 +20,9 @@ from topoi_app.research.stats.estimates import MIN_MATCHING_WORKS
 from topoi_app.research.stats.uncertainty import LEAST_ERRORS
 from topoi_app.research.views.challenge import POOR_OCR
 from topoi_app.research.views.compare import overlap
-from topoi_app.research.views.counting.groups import Group, groups, left_out
+from topoi_app.research.views.counting.groups import Group, groups, held_fields, left_out
 from topoi_app.research.views.counting.measures import counted_words
+from topoi_app.research.views.counting.sentences import named
 from topoi_app.research.views.counting.verdicts import length_free
 from topoi_app.research.views.distinguish import FALSE_DISCOVERY_RATE
 from topoi_app.research.views.search import readings
@@ -288,12 +289,14 @@ def _intervals(selection: Selection, view: str) -> Iterator[str]:
             "standard errors towards zero, with the groups’ own spreads and with these exchanged.",
             errors=number(LEAST_ERRORS, 2),
         )
-    if query.hold and view != "timeline":
-        yield _(
-            "To hold “%(field)s” constant, the groups were reweighted to the same mix of its values, "
+    if view != "timeline" and (hold := held_fields(selection)):
+        yield ngettext(
+            "To hold %(fields)s constant, the groups were reweighted to the same mix of its values, "
             "with Mantel and Haenszel’s weights.",
-            field=build.fields.spoken(query.hold),
-        )
+            "To hold %(fields)s constant, the groups were reweighted to the same mix of the combinations "
+            "of their values, with Mantel and Haenszel’s weights.",
+            len(hold),
+        ) % {"fields": named(selection, hold)}
     if view == "challenge":
         yield _(
             "The comparison was repeated in the trials that the data lists; "

@@ -27,7 +27,7 @@ CHANGES = {
     "b": [["subject:Geographie"]],
     **{name: [[f"year:{1872 + i}.."]] for i, name in enumerate("cdef")},
     "split": ["subject"],
-    "hold": ["decade"],
+    "hold": [["decade"], ["decade", "subject"]],
 }
 # A finding has the whole result, in the topic ids of its own build.
 NO_PART_OF_A_FINDING = {"rows": [3], "start": [5], "facet": ["volume"], "build": [""]}

@@ -41,10 +41,11 @@ class Cells:
         return [tuple(sorted(values or ())) for values in found.to_pylist()]
 
     @remembered(64)
-    def strata(self, field: str) -> np.ndarray:
-        """A number for each cell; equal where the field is equal."""
-        numbers: dict[tuple[str, ...], int] = {}
-        return np.array([numbers.setdefault(values, len(numbers)) for values in self.values(field)])
+    def strata(self, *fields: str) -> np.ndarray:
+        """A number for each cell; equal where all of the fields are equal."""
+        numbers: dict[tuple, int] = {}
+        cells = zip(*map(self.values, fields), strict=True) if fields else [()] * self.count
+        return np.array([numbers.setdefault(values, len(numbers)) for values in cells])
 
     @cached_property
     def volume_numbers(self) -> dict[str, int]:

@@ -15,6 +15,7 @@ MAX_TEXT = 1000
 MAX_WORDS_TEXT = 10_000
 MAX_CONCEPTS = 8
 MAX_FILTERS = 100
+MAX_HELD = 2
 MAX_ROWS = 1000
 MAX_START = 100_000
 GROUPS = "abcdef"
@@ -34,6 +35,12 @@ Fraction = Annotated[
 Conditions = Annotated[
     list[Annotated[str, StringConstraints(max_length=MAX_WORDS_TEXT + MAX_TEXT)]],
     Field(max_length=MAX_FILTERS),
+]
+# Findings of 0.1.0 have stored one name in place of a list.
+Held = Annotated[
+    list[Text],
+    Field(max_length=MAX_HELD),
+    BeforeValidator(lambda names: [names] if isinstance(names, str) else names),
 ]
 
 
@@ -81,7 +88,7 @@ class Query(BaseModel):
     e: Conditions = Field([], description="A fifth group.")
     f: Conditions = Field([], description="A sixth group.")
     split: Text = Field("", description="Make one group for each value of this field, or of a step of time.")
-    hold: Text = Field("", description="Hold this field, or a step of time, constant in comparisons.")
+    hold: Held = Field([], description="Hold this field, or a step of time, constant in comparisons.")
 
     @model_validator(mode="before")
     @classmethod

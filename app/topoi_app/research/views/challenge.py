@@ -10,7 +10,7 @@ from topoi_app.research.stats.estimates import Estimate
 from topoi_app.research.stats.influence import most_influential
 from topoi_app.research.views.compare import compared_groups
 from topoi_app.research.views.counting import tally
-from topoi_app.research.views.counting.groups import check_field
+from topoi_app.research.views.counting.groups import Hold, held_fields
 from topoi_app.research.views.counting.sentences import sentence
 from topoi_app.research.views.counting.verdicts import Sides
 from topoi_app.research.views.table import Table
@@ -47,7 +47,7 @@ class Challenge:
         return Table(["trial", "difference", "low", "high", "verdict", "measure"], rows)
 
 
-def _sides(selection: Selection, hold: str) -> Sides:
+def _sides(selection: Selection, hold: Hold) -> Sides:
     a, b = compared_groups(selection)[:2]
     return Sides(selection, a.sliced, b.sliced, hold)
 
@@ -68,7 +68,7 @@ def challenge(selection: Selection) -> Challenge:
     if query.split:
         # Leaving pages out could change which values come first.
         query = query.but(split="", a=first.conditions, b=second.conditions, c=[], d=[], e=[], f=[])
-    hold = check_field(selection, query.hold) if query.hold else ""
+    hold = held_fields(selection)
     sides = _sides(selection.but(query), hold)
     asked = sides.verdict()
     original, (a, b) = asked.difference, sides.sums(asked.basis, asked.measure)

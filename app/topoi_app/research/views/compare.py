@@ -17,9 +17,11 @@ from topoi_app.research.stats.estimates import Estimate, Sums
 from topoi_app.research.views.counting import measures, tally
 from topoi_app.research.views.counting.groups import (
     Group,
+    Hold,
     check_field,
     doubtful,
     groups,
+    held_fields,
     known_cells,
     left_out,
 )
@@ -82,6 +84,7 @@ class Comparison:
     high: float | None
     verdict: Verdict
     raw: Reading
+    # The fields held constant, with a comma between two.
     hold: str
     adjusted: Verdict | None
     adjusted_sentence: str | None
@@ -178,7 +181,7 @@ def compare(selection: Selection) -> Comparison:
     if not query.asks:
         raise TopoiError(_("Say what to compare: give a concept or keywords."))
     found = compared_groups(selection)
-    hold = check_field(selection, query.hold) if query.hold else ""
+    hold = held_fields(selection)
     verdict, adjusted = _verdicts(selection, found[0].sliced, found[1].sliced, hold)
     against_rest = [
         _verdicts(selection, group.sliced, _rest(selection, group), hold) if len(found) > 2 else (None, None)
@@ -202,7 +205,7 @@ def compare(selection: Selection) -> Comparison:
         verdict.difference.high,
         verdict,
         verdict.plain,
-        build.fields.written(hold),
+        ", ".join(map(build.fields.written, hold)),
         adjusted,
         sentence(selection, adjusted, *names, hold) if adjusted else None,
         results,
@@ -213,7 +216,7 @@ def compare(selection: Selection) -> Comparison:
     )
 
 
-def _verdicts(selection: Selection, a: Side, b: Side, hold: str) -> tuple[Verdict, Verdict | None]:
+def _verdicts(selection: Selection, a: Side, b: Side, hold: Hold) -> tuple[Verdict, Verdict | None]:
     return Sides(selection, a, b).verdict(), Sides(selection, a, b, hold).verdict() if hold else None
 
 
@@ -266,7 +269,7 @@ def _unknown(selection: Selection, found: list[Group]) -> list[Unknown]:
     ]
 
 
-def _summary(selection: Selection, results: list[GroupResult], hold: str) -> str | None:
+def _summary(selection: Selection, results: list[GroupResult], hold: Hold) -> str | None:
     measure = selection.query.measure
     values = {group.name: value for group in results if (value := getattr(group, measure).value) is not None}
     if not values:

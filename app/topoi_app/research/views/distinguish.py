@@ -15,7 +15,7 @@ from topoi_app.research.stats import estimates, lengths
 from topoi_app.research.stats.estimates import Differences, Estimate, Sums
 from topoi_app.research.views.compare import compared_groups
 from topoi_app.research.views.counting import sentences, tally, verdicts
-from topoi_app.research.views.counting.groups import Group, check_field
+from topoi_app.research.views.counting.groups import Group, Hold, held_fields
 from topoi_app.research.views.counting.verdicts import Basis
 from topoi_app.research.views.table import Table
 
@@ -99,11 +99,11 @@ def _rows(selection: Selection) -> np.ndarray:
     return np.array([hit.row for hit in selection.build.index.every(selection.scope)], int)
 
 
-def _gathered(build: Build, values: csr_array, weights: np.ndarray, hold: str) -> Sums:
+def _gathered(build: Build, values: csr_array, weights: np.ndarray, hold: Hold) -> Sums:
     """One entry for each work, within each stratum."""
     kept = np.flatnonzero(weights)
     cell = tally.slices(build).cell[kept]
-    strata = build.cells.strata(hold) if hold else np.zeros(build.cells.count, int)
+    strata = build.cells.strata(*hold)
     parts, part = np.unique(strata[cell] * build.cells.count + build.cells.work[cell], return_inverse=True)
     dense = (csr_array((weights[kept], (part, kept)), (len(parts), len(weights))) @ values).toarray()
     total, modelled = np.hsplit(dense, [-len(build.models)])
@@ -114,11 +114,11 @@ def _gathered(build: Build, values: csr_array, weights: np.ndarray, hold: str) -
 
 @remembered()
 def _traces(build: Build) -> np.ndarray:
-    whole = _gathered(build, _all_slices(build, False), np.ones(tally.slices(build).count), "")
+    whole = _gathered(build, _all_slices(build, False), np.ones(tally.slices(build).count), ())
     return estimates.trace_level(whole.pages, whole.total)
 
 
-def _sums(group: Group, hold: str, weights: np.ndarray | float = 1.0, *, pooled: bool = False) -> Sums:
+def _sums(group: Group, hold: Hold, weights: np.ndarray | float = 1.0, *, pooled: bool = False) -> Sums:
     """From the sums of whole slices where the scope splits none; from its pages otherwise."""
     selection, build = group.selection, group.selection.build
     whole = tally.whole_slices(selection) is not None
@@ -127,7 +127,7 @@ def _sums(group: Group, hold: str, weights: np.ndarray | float = 1.0, *, pooled:
     return replace(_gathered(build, values, present * weights, hold), trace=_traces(build))
 
 
-def _without_length(a: Group, b: Group, hold: str) -> tuple[Basis, Differences]:
+def _without_length(a: Group, b: Group, hold: Hold) -> tuple[Basis, Differences]:
     balance = verdicts.balance(a.selection.build, a.sliced("length").pages, b.sliced("length").pages, hold)
     if balance.overlap < lengths.LEAST_OVERLAP:
         return "words", estimates.distinguish(_sums(a, hold, pooled=True), _sums(b, hold, pooled=True))
@@ -142,7 +142,7 @@ def distinguish(selection: Selection) -> Distinctions:
     build = selection.build
     scoped = selection.scope_query().as_filters(build.fields, keywords=True)
     a, b = compared_groups(selection.but(scoped))[:2]
-    hold = check_field(selection, scoped.hold) if scoped.hold else ""
+    hold = held_fields(selection)
     plain = estimates.distinguish(_sums(a, hold), _sums(b, hold))
     levelling, level = _without_length(a, b, hold)
     agreeing = lengths.agree(*(np.stack([each.difference, each.low, each.high]) for each in (plain, level)))

@@ -20,6 +20,8 @@ from topoi_app.research.views.counting import tally
 MAX_SPLIT = 100
 MAX_CHOICES = 200
 _NAMED = 5
+# The fields that are held constant: pages are compared with those that agree with them in all.
+Hold = tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,10 @@ def check_field(selection: Selection, field: str) -> str:
             _("There is no field “%(field)s”; the fields are %(known)s.", field=field, known=listed)
         )
     return name
+
+
+def held_fields(selection: Selection) -> Hold:
+    return tuple(dict.fromkeys(check_field(selection, field) for field in selection.query.hold))
 
 
 def groups(selection: Selection, most: int = MAX_SPLIT) -> list[Group]:

@@ -1,31 +1,36 @@
 """A verdict, in words."""
 
-from topoi.i18n import _, number, percent
+from babel.lists import format_list
+
+from topoi.i18n import _, language, ngettext, number, percent
 from topoi_app.research.matching.selection import Selection
 from topoi_app.research.stats.estimates import MIN_MATCHING_WORKS
+from topoi_app.research.views.counting.groups import Hold
 from topoi_app.research.views.counting.measures import amount, gap, title
 from topoi_app.research.views.counting.verdicts import Reading, Verdict
 
 _NEARLY_ALL = 0.9
 
 
-def with_held(selection: Selection, hold: str, said: str) -> str:
+def named(selection: Selection, hold: Hold) -> str:
+    quoted = [_("“%(text)s”", text=selection.build.fields.spoken(field)) for field in hold]
+    return format_list(quoted, locale=language.get())
+
+
+def with_held(selection: Selection, hold: Hold, said: str) -> str:
     if not hold:
         return said
-    return _(
-        "With “%(field)s” held constant: %(sentence)s",
-        field=selection.build.fields.spoken(hold),
-        sentence=said,
-    )
+    return _("With %(fields)s held constant: %(sentence)s", fields=named(selection, hold), sentence=said)
 
 
-def sentence(selection: Selection, verdict: Verdict, a: str, b: str, hold: str = "") -> str:
+def sentence(selection: Selection, verdict: Verdict, a: str, b: str, hold: Hold = ()) -> str:
     if verdict.plain.difference.value is None:
         if hold:
-            return _(
-                "The groups share no value of “%(field)s”, so it cannot be held constant.",
-                field=selection.build.fields.spoken(hold),
-            )
+            return ngettext(
+                "The groups share no value of %(fields)s, so it cannot be held constant.",
+                "The groups share no combination of %(fields)s, so these cannot be held constant together.",
+                len(hold),
+            ) % {"fields": named(selection, hold)}
         name = a if verdict.a.value is None else b
         return _("“%(name)s” has no pages here, so there is nothing to compare.", name=name)
     said = [with_held(selection, hold, _decision(selection, verdict, a, b))]

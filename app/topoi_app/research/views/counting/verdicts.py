@@ -13,6 +13,7 @@ from topoi_app.research.stats import estimates, lengths
 from topoi_app.research.stats.estimates import Contrast, Estimate, Sums
 from topoi_app.research.stats.uncertainty import divide
 from topoi_app.research.views.counting import measures, rates, tally
+from topoi_app.research.views.counting.groups import Hold
 from topoi_app.research.views.counting.tally import Quantity
 
 # A group's sums by slice.
@@ -53,28 +54,28 @@ def length_free(selection: Selection) -> Quantity | None:
     return "rate" if not rates.obstacle(selection) else "pooled" if selection.measured_topics else None
 
 
-def balance(build: Build, a: np.ndarray, b: np.ndarray, hold: str) -> lengths.Balance:
+def balance(build: Build, a: np.ndarray, b: np.ndarray, hold: Hold) -> lengths.Balance:
     """From the groups' pages by slice."""
     slices = tally.slices(build)
-    strata = build.cells.strata(hold)[slices.cell] if hold else np.zeros(slices.count, int)
+    strata = build.cells.strata(*hold)[slices.cell]
     return lengths.balance(a, b, slices.band, strata)
 
 
 @dataclass(frozen=True)
 class Sides:
-    """Two groups, perhaps with a field held constant."""
+    """Two groups, perhaps with fields held constant."""
 
     selection: Selection
     a: Side
     b: Side
-    hold: str = ""
+    hold: Hold = ()
 
     def sums(self, basis: Basis, measure: Quantity) -> tuple[Sums, Sums]:
         """By cell."""
         build, both = self.selection.build, (self.a(measure), self.b(measure))
         if basis == "length":
             both = both[0].within(self._balance.a), both[1].within(self._balance.b)
-        strata = build.cells.strata(self.hold) if self.hold else None
+        strata = build.cells.strata(*self.hold) if self.hold else None
         a, b = (replace(tally.by_cell(build, each), stratum=strata) for each in both)
         return a, b
 
