@@ -81,6 +81,8 @@ class Volume:
     metadata: dict[str, list[str]] = field(default_factory=dict)
     # Where the date stood, to follow "from" in `topoi check`: "the file's name".
     dated_by: str | None = None
+    # Whether a number in the file's name may stand in for a missing date.
+    datable: bool = True
 
 
 # What stands on a page without being the source's words, as `topoi check` names it.

@@ -35,6 +35,14 @@ class Example(BaseModel):
     link: Annotated[str, StringConstraints(pattern=r"^[a-z]+\?")]
 
 
+def _codec(name: str) -> str:
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        raise ValueError("write the name of an encoding, such as windows-1253 or koi8-r") from None
+    return name
+
+
 class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
@@ -46,6 +54,7 @@ class Settings(BaseModel):
     columns: dict[str, str] = {}
     facets: list[str] = []
     chunk_words: int = Field(300, ge=20, le=10_000)
+    encoding: Annotated[str, AfterValidator(_codec)] | None = None
     names: list[str] = []
     work: str | None = None
     # Left out, it is what the sources say of most pages; a build's settings have it filled in.

@@ -15,7 +15,7 @@ from topoi_pipeline.readers.discovery import format_by_name
 from topoi_pipeline.readers.names import image_address, page_key, stem, web_address
 from topoi_pipeline.readers.records import Record, date_fields
 from topoi_pipeline.readers.source import Source
-from topoi_pipeline.readers.tables import ROWS, date_notes, date_order, described_rows
+from topoi_pipeline.readers.tables import ROWS, date_notes, date_order, described_rows, row_problem
 from topoi_pipeline.shards import Problem
 
 # Everything by which a catalogue might refer to a part of the corpus, and whether that is a whole volume.
@@ -93,7 +93,7 @@ class Catalogue:
         try:
             for place, row, columns in described_rows(self._path, self._format, mapping):
                 if isinstance(row, str):
-                    self._faults.append(Problem(self._path.name, f"{place.capitalize()} {row}.", fatal=True))
+                    self._faults.append(row_problem(self._path.name, place, row))
                 else:
                     rows.append((place, row, columns))
         except TopoiError as error:

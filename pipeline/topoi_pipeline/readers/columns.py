@@ -22,14 +22,14 @@ _NAMES = {
     "id": "id pageid docid documentid identifier kennung",
     "file": "file filename datei dateiname fileid path filepath pfad fichier folder ordner",
     "volume": "volume volumeid bandid bookid book buch",
-    "page": "page seite pagenumber pageno pagenum seitenzahl seitennummer",
+    "page": "page seite pagenumber pageno pagenum pagelabel seitenzahl seitennummer",
     "title": "title titel titre haupttitel buchtitel booktitle dctitle",
     "author": "author authors autor autoren autorin verfasser verfasserin creator"
     " writer authorname auteur urheber dccreator",
     "date": "date datum publicationdate erscheinungsdatum dateissued issued published"
     " pubdate datierung dcdate",
     "year": "year jahr erscheinungsjahr publicationyear pubyear yearofpublication druckjahr année annee"
-    " entstehungsjahr firstedition yearfrom",
+    " entstehungsjahr firstedition yearfrom years",
     "year_to": "yearto",
     "month": "month monat",
     "day": "day tag",
@@ -41,6 +41,10 @@ _NAMES = {
 FIELDS = {field: names.split() for field, names in _NAMES.items()}
 _KNOWN = {name for names in FIELDS.values() for name in names}
 _DATE_PARTS = ("date", "year", "year_to", "month", "day")
+_TELLING = [
+    *((name,) for name in ("name", "value", "@value", "literal", "label")),
+    *(("family", "given"), ("lastname", "firstname"), ("surname", "forename")),
+]
 _SEPARATOR = re.compile(r"\s*[;|]\s*")
 # Whether the day comes before the month in a column.
 Order = Callable[[str], bool | None]
@@ -70,12 +74,21 @@ def cell(value: Any) -> str:
     if isinstance(value, list | tuple):
         return "; ".join(filter(None, map(cell, value)))
     if isinstance(value, dict):
-        return ", ".join(filter(None, map(cell, value.values())))
+        return ", ".join(filter(None, map(cell, _telling(value))))
     if isinstance(value, datetime.datetime):
         return value.date().isoformat()
     if isinstance(value, bytes):
         return cell(value.decode(errors="replace"))
     return _tidy(str(value))
+
+
+def _telling(value: dict[Any, Any]) -> Iterable[Any]:
+    """Of `{"name": "Renner, Olaf", "role": "aut"}`, the name."""
+    keys = {str(key).lower(): key for key in value}
+    for names in _TELLING:
+        if names[0] in keys:
+            return [value[keys[name]] for name in names if name in keys]
+    return value.values()
 
 
 @lru_cache(maxsize=1 << 14)
@@ -138,9 +151,9 @@ class Columns:
         return found
 
     @cached_property
-    def dated_by(self) -> str:
+    def dated_by(self) -> str | None:
         names = [self.fields[part] for part in _DATE_PARTS[:3] if part in self.fields]
-        return "the column " + " or ".join(f"`{name}`" for name in names)
+        return "the column " + " or ".join(f"`{name}`" for name in names) if names else None
 
     def date(self, row: Mapping[str, Any], order: Order = lambda column: None) -> tuple[Date | None, str]:
         """The row's date, and what was written there if that could not be read in full."""

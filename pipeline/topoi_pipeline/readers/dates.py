@@ -151,6 +151,9 @@ def _of_era(text: str, day_first: bool | None, sign: int) -> Date | None:
     # The fifth century BC runs from 500 to 401.
     shift = date.year_to % 100 == 99 and date.year_to - date.year_from > 90
     first, last = -date.year_to - shift, -date.year_from - (shift and date.year_from > 1)
+    if date.month == 2 and re.search(r"(?<!\d)29(?!\d)", text.replace(str(-first), "", 1)):
+        # The leap years before the era are 1, 5, 9 BC.
+        return Date.of(first, 2, 29)
     return Date(first, last, date.month, date.day) if first > -OPEN else None
 
 

@@ -4,33 +4,37 @@ import bz2
 import codecs
 import gzip
 import lzma
-import re
 import unicodedata
 import zlib
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, AnyStr
 
 import chardet
-from simplemma import is_known
 
 from topoi.errors import TopoiError
 from topoi_pipeline.readers import limits
 
 COMPRESSIONS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-# What editors and spreadsheets on Windows and macOS offer to save as.
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252", "mac-roman", "cp850", "cp1250", "cp1251"]
 _BLOCK = limits.MB
 _HEAD = 1 << 15
-# What UTF-8's umlauts, accents and quotation marks look like in Windows-1252.
-_GARBLED = re.compile("Ã[¤¶¼Ÿ„–œ©¨]|â€[œžž™“”]|Å¿")
-_BEYOND_ASCII = re.compile(rb"(?<![A-Za-z])[A-Za-z]*+[\x80-\xff][A-Za-z\x80-\xff]*")
-_FEW_WORDS = 20
 
 # Of the corpus that is being read.
 language: ContextVar[str] = ContextVar("language", default="und")
+_encoding: ContextVar[str | None] = ContextVar("encoding", default=None)
+
+
+@contextmanager
+def reading(corpus_language: str, encoding: str | None) -> Iterator[None]:
+    """Meanwhile, files are read as those of a corpus with these settings."""
+    tokens = language.set(corpus_language), _encoding.set(encoding)
+    try:
+        yield
+    finally:
+        language.reset(tokens[0])
+        _encoding.reset(tokens[1])
 
 
 def open_bytes(path: Path) -> Any:
@@ -81,42 +85,25 @@ def head(path: Path) -> bytes:
         return b""
 
 
-def _encoding(block: bytes) -> str:
-    """Statistics need more than a few letters; there, the encoding wins that gives the most real words."""
-    guess = chardet.detect(block, max_bytes=len(block), include_encodings=_ENCODINGS)["encoding"] or "utf-8"
-    if guess.lower().startswith("utf") or len(odd := set(_BEYOND_ASCII.findall(block))) > _FEW_WORDS:
-        return guess
-
-    def known(encoding: str) -> int:
-        spelt = (word.decode(encoding, "replace").strip("“”„‘’«»") for word in odd)
-        return sum(
-            word.isalpha() and len(word) > 2 and not word.isascii() and is_known(word, language.get())
-            for word in spelt
-        )
-
-    # The language may have no dictionary.
-    with suppress(ValueError):
-        return max([guess, *(name for name in _ENCODINGS if not name.startswith("utf"))], key=known)
-    return guess
-
-
 def text_blocks(path: Path) -> Iterator[str]:
-    """The text in pieces. The first piece that is not ASCII settles the encoding, however late it comes."""
-    decoder, encoding = None, "utf-8"
-    mixed = TopoiError(f"{path.name} is damaged or mixes encodings; save it again as UTF-8.")
+    """The text in pieces, in the encoding that is set, or else that chardet finds declared or likely."""
+    encoding, decoder = _encoding.get() or "ascii", None
     try:
         for block in byte_blocks(path):
-            if not decoder and not block.isascii():
-                encoding = _encoding(block)
-                decoder = codecs.getincrementaldecoder(encoding)()
-            text = decoder.decode(block) if decoder else block.decode("ascii")
-            if not encoding.lower().startswith("utf") and _GARBLED.search(text):
-                raise mixed
-            yield text.replace("\0", "").replace("\ufeff", "")
+            # A long file's first umlaut may come late, and ASCII says nothing of what follows.
+            if not _encoding.get() and encoding == "ascii":
+                encoding = (
+                    chardet.detect(block, max_bytes=len(block), prefer_superset=False)["encoding"] or "utf-8"
+                )
+                decoder = None
+            decoder = decoder or codecs.getincrementaldecoder(encoding)()
+            yield decoder.decode(block).replace("\0", "").replace("\ufeff", "")
         if decoder:
             decoder.decode(b"", final=True)
-    except UnicodeDecodeError:
-        raise mixed from None
+    except UnicodeError:
+        raise TopoiError(
+            f"{path.name} is not sound {encoding}; set `encoding` in corpus.toml, or save it again as UTF-8."
+        ) from None
 
 
 def line_blocks(path: Path) -> Iterator[str]:

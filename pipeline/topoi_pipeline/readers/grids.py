@@ -1,5 +1,6 @@
 """From a grid of cells, as people save it, to rows with named columns."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import Any
@@ -9,6 +10,18 @@ from topoi_pipeline.readers.columns import cell, recognised
 # Where a row stands ("line 12"), and its cells by column; or else what is wrong with it.
 Row = tuple[str, dict[str, Any] | str]
 HEADER_WITHIN = 30
+_TOTAL = re.compile(
+    r"(?:grand |sub-?)?totals?|sum|(?:gesamt|zwischen)?summe|(?:ins)?gesamt(?:ergebnis)?|zusammen"
+    r"|total général|totale|totaal|suma|razem|celkem|итого|всего|Σ",
+    re.I,
+)
+_FIGURE = re.compile(r"[-+]?[\d.,' ]+ ?[%€£$]?|=.+")
+
+
+class Remark(str):
+    """In place of a row: what was left out with good reason."""
+
+    __slots__ = ()
 
 
 def filled(cells: Sequence[Any]) -> int:
@@ -25,6 +38,14 @@ def find_header(rows: Sequence[Sequence[Any]], mapping: Mapping[str, str]) -> in
             -index,
         ),
     )
+
+
+def _is_total(cells: Sequence[Any]) -> bool:
+    """A word such as "Total" before nothing but figures."""
+    first = next((value for value in cells if value not in (None, "")), None)
+    if not isinstance(first, str) or len(first) > 20 or not _TOTAL.fullmatch(first.strip(" :")):
+        return False
+    return len(cells) > 1 and all(map(_FIGURE.fullmatch, list(filter(None, map(cell, cells)))[1:]))
 
 
 def named_rows(grid: Iterable[tuple[str, Sequence[Any] | str]], mapping: Mapping[str, str]) -> Iterator[Row]:
@@ -48,5 +69,7 @@ def named_rows(grid: Iterable[tuple[str, Sequence[Any] | str]], mapping: Mapping
             yield place, cells
         elif filled(cells[len(names) :]):
             yield place, f"has {len(cells)} cells under {len(names)} column names; put quotes around its text"
+        elif _is_total(cells):
+            yield place, Remark("holds totals, and is left out")
         elif cells != header:
             yield place, dict(zip(names, chain(cells, [None] * (len(names) - len(cells))), strict=False))

@@ -8,14 +8,11 @@ from typing import TypeAlias
 from lxml import etree
 
 from topoi.errors import TopoiError
-from topoi_pipeline.readers.decoding import byte_blocks, head, squeeze, text_blocks, whole
+from topoi_pipeline.readers.decoding import head, squeeze, text_blocks, whole
 
 Element: TypeAlias = etree._Element
 
 _DECLARATION = re.compile(r"\s*<\?xml\s[^>]*>")
-_DECLARED = re.compile(rb"""\A[^<]{0,20}<\?xml[^>]*?encoding=["']([\w.-]+)""")
-# Editors save a file in another of these without touching its declaration.
-_COMMON = re.compile(rb"utf-?\d+\w*|(?:us-)?ascii|iso-?8859-1|latin-?1|(?:windows-|cp)1252", re.I)
 _PROLOGUE = re.compile(rb"<!--.*?(?:-->|\Z)|<\?[^>]*>|<!DOCTYPE[^>\[]*(?:\[.*?(?:\]\s*>|\Z)|>)", re.S | re.I)
 _TAG = re.compile(rb"<(?:[\w.-]+:)?([\w.-]+)")
 _ROOTS = {
@@ -49,9 +46,6 @@ def sniff(path: Path) -> str:
 
 def parse(path: Path, blanks_matter: bool = True, line_break: str | None = None) -> Element:
     """`line_break` is an empty element that may be read as a line end."""
-    declared = _DECLARED.match(head(path))
-    if declared and not _COMMON.fullmatch(declared[1]):
-        return parse_bytes(b"".join(whole(byte_blocks(path), path)), blanks_matter)
     text = _text(path)
     if "<!DOCTYPE" in text[:5000]:
         # The DTD is not loaded, and mostly defines what HTML does.

@@ -10,8 +10,10 @@ from natsort import natsort_keygen, ns
 
 from topoi.project import Project
 from topoi_pipeline.readers import READERS, limits
+from topoi_pipeline.readers.decoding import reading
 from topoi_pipeline.readers.discovery import find_files
 from topoi_pipeline.readers.mets import linked_files
+from topoi_pipeline.readers.name_dates import dated
 from topoi_pipeline.readers.names import page_key, stem, suffix, volume_folder
 from topoi_pipeline.readers.page_files import LEAVES
 from topoi_pipeline.readers.source import File, Source, listing
@@ -50,7 +52,8 @@ def plan(project: Project, runner: Runner) -> tuple[list[Source], list[Problem]]
     problems += _notes([*copies, *passed, *others], "Left out, as the same text is read in another format")
     problems += _unread([file for file in files if file.format not in READERS], sources)
     sources.sort(key=lambda source: (_natural(str(source.name)), source.name, source.path))
-    return _with_unique_ids(sources), problems
+    with reading(project.settings.language, project.settings.encoding):
+        return _with_unique_ids(dated(sources)), problems
 
 
 def _without(files: list[File], others: Iterable[File]) -> list[File]:

@@ -17,7 +17,7 @@ from topoi.filters import field_name
 from topoi.project import Project
 from topoi_pipeline.readers.catalogue import Catalogue, Known, find_catalogue, known_keys
 from topoi_pipeline.readers.columns import check_mapping
-from topoi_pipeline.readers.decoding import COMPRESSIONS, language
+from topoi_pipeline.readers.decoding import COMPRESSIONS, reading
 from topoi_pipeline.readers.discovery import stamp
 from topoi_pipeline.readers.limits import MB
 from topoi_pipeline.readers.plan import plan
@@ -29,7 +29,7 @@ from topoi_pipeline.shards import Corpus, Problem, Shard
 Item = TypeVar("Item")
 
 # Raise it whenever a reader's result changes: cached results carry it in their key.
-VERSION = 8
+VERSION = 9
 SHARD_BYTES = 8 * MB
 # Reading a byte of these formats yields far less than a byte of text.
 _BYTES_A_CHARACTER = {"mets": 10, "pages": 10, "pdf": 20}
@@ -47,8 +47,12 @@ def read_corpus(project: Project, runner: Runner) -> Corpus:
 
 def _options(project: Project) -> Options:
     check_mapping(project.settings.columns)
-    language.set(project.settings.language)
-    return Options(project.settings.chunk_words, project.settings.columns, project.settings.language)
+    return Options(
+        project.settings.chunk_words,
+        project.settings.columns,
+        project.settings.language,
+        project.settings.encoding,
+    )
 
 
 def read_sources(
@@ -95,7 +99,8 @@ def corpus_keys(corpus: Corpus, sources: Sequence[Source]) -> Known:
 
 
 def describe(corpus: Corpus, sources: Sequence[Source], path: Path, project: Project) -> Corpus:
-    catalogue = Catalogue(path, project.settings.columns, sources, corpus_keys(corpus, sources))
+    with reading(project.settings.language, project.settings.encoding):
+        catalogue = Catalogue(path, project.settings.columns, sources, corpus_keys(corpus, sources))
     tables = []
     for batch in corpus.pages.to_batches(10_000):
         rows = (row | {"metadata": dict(row["metadata"])} for row in batch.to_pylist())
@@ -105,6 +110,11 @@ def describe(corpus: Corpus, sources: Sequence[Source], path: Path, project: Pro
 
 def stream(project: Project, runner: Runner, guess_catalogue: bool) -> Iterator[Record | Problem]:
     """The same pages as `read_corpus`, one at a time, with their text."""
+    with reading(project.settings.language, project.settings.encoding):
+        yield from _stream(project, runner, guess_catalogue)
+
+
+def _stream(project: Project, runner: Runner, guess_catalogue: bool) -> Iterator[Record | Problem]:
     options, ids = _options(project), Ids()
     sources, problems = plan(project, runner)
     yield from problems
@@ -168,12 +178,11 @@ def _weight(source: Source) -> int:
 def _identity(source: Source) -> object:
     files = [*source.files, *([source.manifest] if source.manifest else [])]
     described = [(str(file.name), file.format, file.named, stamp(file.path)) for file in files]
-    return source.id, source.format, described, [stamp(path) for path in source.linked]
+    return source.id, source.format, str(source.date), described, [stamp(path) for path in source.linked]
 
 
 def _read_batch(task: tuple[list[Source], Options, Path]) -> None:
     sources, options, folder = task
-    language.set(options.language)
     problems, shards = [], []
 
     def pages() -> Iterator[Record]:
@@ -184,7 +193,7 @@ def _read_batch(task: tuple[list[Source], Options, Path]) -> None:
                 else:
                     yield item
 
-    with replacing(folder) as draft:
+    with reading(options.language, options.encoding), replacing(folder) as draft:
         draft.mkdir()
         for number, run in enumerate(_runs(pages(), lambda page: (page["id"], len(page["text"]) + 20))):
             texts = pa.Table.from_pylist(run, TEXTS)

@@ -60,6 +60,15 @@ def _record(page: Page) -> Record:
     }
 
 
+def _dated(page: Page, source: Source) -> Page:
+    """The date in the source's name fills a gap, or gives the day of a year that the source states."""
+    own, named = page.volume.date, source.date
+    is_finer = own and named and named.day and own in (Date.of(named.year_from), replace(named, day=None))
+    if page.volume.datable and (not own or is_finer):
+        return replace(page, volume=replace(page.volume, date=named, dated_by=source.dated_by))
+    return page
+
+
 def records(source: Source, options: Options) -> Iterator[Record | Problem]:
     """Whatever goes wrong in a source becomes a problem; the pages before it stand."""
     pages = problems = with_text = 0
@@ -71,7 +80,7 @@ def records(source: Source, options: Options) -> Iterator[Record | Problem]:
                 yield replace(item, cause=printable(item.cause))
             else:
                 pages, with_text = pages + 1, with_text + bool(item.text)
-                yield _record(item)
+                yield _record(_dated(item, source) if source.date else item)
         if not pages and not problems:
             raise NoText("The file holds no text; remove it or replace it.")
         if not with_text and not problems:

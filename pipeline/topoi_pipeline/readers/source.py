@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
-from topoi.corpus import Aside, Page, Volume
+from topoi.corpus import Aside, Date, Page, Volume
 from topoi.errors import TopoiError
 from topoi_pipeline.readers import limits
 from topoi_pipeline.readers.chunking import chunks
@@ -39,6 +39,9 @@ class Source:
     # Files that it draws on: the pages of a METS file, and images.
     linked: tuple[Path, ...] = ()
     manifest: File | None = None
+    # What its name or its folder's says.
+    date: Date | None = None
+    dated_by: str | None = None
 
     @property
     def path(self) -> Path:
@@ -55,6 +58,7 @@ class Options:
     chunk_words: int = 300
     columns: dict[str, str] = field(default_factory=dict)
     language: str = "und"
+    encoding: str | None = None
 
 
 @dataclass(slots=True)

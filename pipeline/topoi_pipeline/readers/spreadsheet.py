@@ -9,7 +9,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 
 from topoi.errors import TopoiError
 from topoi_pipeline.readers.archives import check_document
-from topoi_pipeline.readers.grids import Row, named_rows
+from topoi_pipeline.readers.grids import Remark, Row, filled, named_rows
 
 
 def rows(path: Path, mapping: Mapping[str, str]) -> Iterator[Row]:
@@ -18,11 +18,17 @@ def rows(path: Path, mapping: Mapping[str, str]) -> Iterator[Row]:
         check_document(path)
     try:
         with path.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as book:
-            for sheet in book.sheets_metadata:
-                if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet:
-                    grid = enumerate(_cells(book, sheet.name, path), 1)
+            sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+            for sheet in sorted(sheets, key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible):
+                grid = enumerate(_cells(book, sheet.name, path), 1)
+                if sheet.visible == SheetVisibleEnum.Visible:
                     yield from named_rows(
                         ((f"row {n} of sheet {sheet.name}", row) for n, row in grid), mapping
+                    )
+                elif any(filled(row) for _, row in grid):
+                    yield (
+                        f"sheet {sheet.name}",
+                        Remark("is hidden, and is left out; unhide it to have it read"),
                     )
     except CalamineError as error:
         raise TopoiError(f"This is no readable spreadsheet ({error}); save it again as .xlsx.") from None

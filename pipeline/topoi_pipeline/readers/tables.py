@@ -14,10 +14,11 @@ from topoi_pipeline.readers.chunking import chunks
 from topoi_pipeline.readers.columns import Columns, Order, cell
 from topoi_pipeline.readers.dates import day_comes_first, is_swappable
 from topoi_pipeline.readers.decoding import clean
-from topoi_pipeline.readers.grids import Row
+from topoi_pipeline.readers.grids import Remark, Row
 from topoi_pipeline.readers.hyphens import join_hyphens
 from topoi_pipeline.readers.names import image_address, stem, web_address
 from topoi_pipeline.readers.source import NoText, Options, Reading, Source, bounded, listing
+from topoi_pipeline.shards import Problem
 
 ROWS: dict[str, Callable[[Path, Mapping[str, str]], Iterator[Row]]] = {
     "csv": delimited.rows,
@@ -51,6 +52,10 @@ def date_order(path: Path, file_format: str, mapping: Mapping[str, str]) -> Orde
     return order
 
 
+def row_problem(table: str, place: str, cause: str) -> Problem:
+    return Problem(table, f"{place[:1].upper()}{place[1:]} {cause}.", fatal=not isinstance(cause, Remark))
+
+
 def read(source: Source, options: Options) -> Reading:
     faults, textless = 0, []
     odd_dates: dict[str, str] = {}
@@ -59,12 +64,14 @@ def read(source: Source, options: Options) -> Reading:
     number, order = 0, date_order(source.path, source.format, options.columns)
     for place, row, columns in described_rows(source.path, source.format, options.columns):
         if isinstance(row, str):
-            yield source.problem(f"{place.capitalize()} {row}.", fatal=True)
-            if (faults := faults + 1) == _MOST_FAULTS:
+            yield (problem := row_problem(str(source.name), place, row))
+            if (faults := faults + problem.fatal) == _MOST_FAULTS:
                 raise TopoiError(f"Reading stopped after {faults} faulty rows; correct them first.")
         elif "text" not in columns.fields:
             textless.append(place)
             names = names or list(row)
+        elif not row[columns.fields["text"]] and not any(columns.get(row, field) for field in columns.fields):
+            yield row_problem(str(source.name), place, Remark("has no text, id or title, and is left out"))
         else:
             number += 1
             date, odd = columns.date(row, order)
@@ -83,6 +90,7 @@ def read(source: Source, options: Options) -> Reading:
                 date,
                 metadata=metadata | ({"file": [file]} if file else {}),
                 dated_by=columns.dated_by,
+                datable=not columns.dated_by,
             )
             yield from _pages(row, columns, volume, taken, source, options)
     if textless and not number:
@@ -141,7 +149,7 @@ def _pages(
             taken[f"\0{page_id}"] += 1
             page_id += f"_{uses}" if (uses := taken[f"\0{page_id}"]) > 1 else ""
         if not (page.id and label):
-            page = replace(page, id=page_id, label=label or str(taken[volume.id]))
+            page = replace(page, id=page_id, label=label or str(taken[volume.id]), chunk=not label)
         yield from bounded(page, options)
         return
     # The rows of one volume may be spread over several tables.

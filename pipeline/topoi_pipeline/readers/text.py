@@ -99,4 +99,7 @@ def _gutenberg_volume(volume_id: str, header: str) -> Volume:
         # The release date is the e-book's, not the book's.
         parse_date(fields.get("original publication", "")),
         metadata={name: [fields[name]] for name in ("language", "translator", "editor") if name in fields},
+        dated_by="Project Gutenberg's header",
+        # Its name is the e-book's number.
+        datable=False,
     )

@@ -53,18 +53,29 @@ def test_an_umlaut_or_line_end_at_the_edge_of_a_block(tmp_path, encoding, shift)
         ("Die Häfen der Küste sind für größere Schiffe zu flach.", "cp850"),
         ("Přístavy na pobřeží jsou pro větší lodě příliš mělké.", "cp1250"),
         ("Гавани на побережье слишком мелки для больших судов.", "cp1251"),
-        ("The naïve clerk paid £5 for it.", "cp1252"),
     ],
 )
 def test_other_encodings_of_one_byte_a_letter(shelf, text, encoding):
     assert shelf.texts({"a.txt": text.encode(encoding)}) == [text]
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "mac-roman", "cp850"])
-@pytest.mark.parametrize("word", ["König", "Brücke", "Straße", "Ägypten"])
-def test_a_single_letter_beyond_ascii(shelf, word, encoding):
+@pytest.mark.parametrize("word", ["König", "Brücke", "Straße", "Ägypten", "£5"])
+def test_a_single_letter_beyond_ascii(shelf, word):
     text = word + " This is plain text and more of it." * 20
-    assert shelf.texts({"a.txt": text.encode(encoding)}) == [text]
+    assert shelf.texts({"a.txt": text.encode("cp1252")}) == [text]
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.html"])
+def test_the_setting_overrules_guess_and_declaration(shelf, name):
+    text = '<meta charset="windows-1252">' * name.endswith("html") + "König"
+    assert shelf.texts({name: text.encode("cp850")}, encoding="cp850") == ["König"]
+
+
+def test_the_setting_holds_for_the_catalogue_and_is_part_of_the_cache_s_key(shelf):
+    shelf.write({"a.txt": "König".encode("cp850"), "list.csv": "file,title\na.txt,Brücke".encode("cp850")})
+    shelf.corpus(metadata="sources/list.csv")
+    corpus = shelf.corpus(metadata="sources/list.csv", encoding="cp850")
+    assert (corpus.pages["title"][0].as_py(), corpus.shards[0].texts()[0].as_py()) == ("Brücke", "König")
 
 
 def test_spaces_at_line_ends(shelf):
@@ -75,8 +86,8 @@ def test_noisy_ocr_stays_utf_8(shelf):
     assert shelf.texts({"a.txt": "■¬§ ſ»«aͤ ^°°"}) == ["■¬§ ſ»«aͤ ^°°"]
 
 
-def test_mixed_encodings_are_refused(shelf):
-    assert "mixes encodings" in shelf.error({"a.txt": "Häfen ".encode() + "Häfen".encode("cp1252")})
+def test_a_file_that_is_not_in_the_set_encoding_is_refused(shelf):
+    assert "not sound utf-8" in shelf.error({"a.txt": "Häfen".encode("cp1252")}, encoding="utf-8")
 
 
 def test_a_missing_word_list(tmp_path):

@@ -168,3 +168,43 @@ def test_chunks_are_told_from_printed_pages(shelf):
         "d.txt": "Eins",
     }
     assert [page["chunk"] for page in shelf.pages(files)] == [False, True, False, False, True]
+
+
+@pytest.mark.parametrize("totals", ["Total,,,30", ",Summe:,,=SUM(D2:D3)", ",,,30"])
+def test_a_row_of_totals_is_no_page(shelf, totals):
+    pages, (note,) = shelf.read({"a.csv": f"id,title,text,words\na,A,Total,10\nb,B,Zwei,20\n{totals}\n"})
+    assert [page["text"] for page in pages] == ["Total", "Zwei"]
+    assert not note.fatal and note.cause.startswith("Line 4 ")
+
+
+def test_a_hidden_sheet_is_named(shelf):
+    with xlsxwriter.Workbook(shelf.folder / "a.xlsx") as book:
+        for name in ("Letters", "Old Letters"):
+            sheet = book.add_worksheet(name)
+            sheet.write_column(0, 0, ["text", name])
+        sheet.hide()
+    pages, (note,) = shelf.read()
+    assert [page["text"] for page in pages] == ["Letters"]
+    assert not note.fatal and "Sheet Old Letters is hidden" in note.cause
+
+
+def test_a_row_without_a_page_column_has_no_page_number(shelf):
+    assert [(page["id"], page["chunk"]) for page in shelf.pages({"a.csv": "id,text\nx,Eins\n"})] == [
+        ("x", True)
+    ]
+
+
+def test_books_as_json_lines(shelf):
+    books = [
+        {"title": "A", "year": 1871, "publisher": "Quill", "pages": ["Eins", "Zwei"]},
+        {"id": "b", "title": "B", "pages": [{"n": "iv", "content": "Drei"}, {"n": "v"}]},
+        {"id": "c", "title": "C", "chapters": [{"title": "Sea", "text": "Vier"}]},
+    ]
+    pages = shelf.pages({"a.jsonl": "\n".join(map(json.dumps, books))})
+    assert [
+        (page["volume"], page["title"], page["page"], page["chapter"], page["text"]) for page in pages
+    ] == [
+        *(("a-1", "A", "1", None, "Eins"), ("a-1", "A", "2", None, "Zwei")),
+        *(("b", "B", "iv", None, "Drei"), ("b", "B", "v", None, ""), ("c", "C", "1", "Sea", "Vier")),
+    ]
+    assert (pages[1]["date"], pages[1]["metadata"]) == ("1871", {"publisher": ["Quill"]})
