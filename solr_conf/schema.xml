@@ -55,6 +55,8 @@
   <field name="words" type="keys"/>
   <!-- The numbers of the lemmas that can be related words: one term each is much faster than all their forms. -->
   <field name="lemmas" type="set"/>
+  <!-- Those of them among the page's first words. -->
+  <field name="opening" type="set"/>
   <!-- The rows of the bundle's table of names. Which name each counts for depends on people's corrections. -->
   <field name="spellings" type="set"/>
   <field name="mixtures" type="weights"/>

@@ -7,6 +7,7 @@ forms.arrow        one row a key: key, spelling, modern, twofold (whether it tel
 lemmas.arrow       one row a lemma: key, word, number of its stem, and its first printings in `page_lemmas`
 lemma_forms/       lemmas by forms: 1 where a form may be the lemma's
 page_lemmas/       pages by lemmas: 1 where a page has a lemma that could be a related word
+running/           the corpus word by word (RunningText)
 text/N.parquet     the pages' text, in order
 names/             every name found, by spelling: `topoi.names.Found`
 models/NAME/       a Model, and places.npy: where its topics lie on the map
@@ -28,6 +29,7 @@ from topoi.errors import Unavailable
 from topoi.i18n import _
 from topoi.model import Model
 from topoi.names import Found
+from topoi.running_text import RunningText
 from topoi.settings import Settings
 
 FORMAT = 2
@@ -107,6 +109,10 @@ class Bundle:
     @cached_property
     def page_lemmas(self) -> csr_array:
         return load_matrix(self.folder / "page_lemmas")
+
+    @cached_property
+    def running(self) -> RunningText:
+        return RunningText.load(self.folder / "running")
 
     @cached_property
     def twofold(self) -> frozenset[str]:

@@ -40,6 +40,7 @@ def places(build: Build | None) -> list[Place]:
             _group(
                 _("Refine and check"),
                 Place(_("Words and topics"), "concepts"),
+                Place(_("Teach"), "teach"),
                 Place(_("Evaluate"), "evaluate"),
             ),
         ),

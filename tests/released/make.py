@@ -97,9 +97,10 @@ def save_everything(portal, name):
     for page in portal.ids()[3::40]:
         post(portal, "workspace/bookmarks", {"page": page}, note=f"{name} on {page}")
     post(portal, "labels", made_in=build, topic=topic, text=f"Seafaring, by {name}")
-    for number, page in enumerate(portal.api("evaluate", concept="judge,jury")["pages"][:6]):
-        verdict = ("relevant", "irrelevant")[number % 3 == 2]
-        post(portal, "evaluate", {"concept": "judge,jury"}, page=page["id"], verdict=verdict)
+    pooled = portal.api("evaluate", concept="judge,jury")["pages"][:6]
+    judgements = {page["id"]: number % 3 != 2 for number, page in enumerate(pooled)}
+    portal.post("api/evaluate?concept=judge,jury", json={"judgements": judgements}).raise_for_status()
+    portal.post("api/lessons", json={"concept": "judge,jury", "judgements": judgements}).raise_for_status()
     groups = {"concept": "woman,child", "a": "town:Deal", "b": "town:Hull"}
     post(portal, "findings", groups, view="compare", title=f"Families, by {name}", note="Compare the towns.")
     found = post(portal, "findings", {"q": "anchor"}, view="search", title=f"Anchors, by {name}")

@@ -31,10 +31,11 @@ def evaluate(
     from topoi.builds import current_bundle
     from topoi.solr.runtime import running_solr
     from topoi_app.research.corpus.build import Builds
-    from topoi_app.research.views.evaluation import scorecard, trec
+    from topoi_app.research.views.evaluation import assessment, scorecard, trec
     from topoi_app.workspace.database import Workspace
     from topoi_app.workspace.judgements import judged_questions, judgements
     from topoi_app.workspace.labels import Labels, reader
+    from topoi_app.workspace.lessons import Lessons
     from topoi_app.workspace.names import for_reader
     from topoi_app.workspace.pages import tie_to_build
     from topoi_pipeline.publish.repair import ensure_index
@@ -53,12 +54,18 @@ def evaluate(
     with running_solr(project.solr, bundle.manifest.pages) as solr:
         ensure_index(project, bundle.id, solr)
         reader.set(user)
-        build = Builds(project, solr, Labels(workspace).of, partial(for_reader, workspace)).open(bundle.id)
+        build = Builds(
+            project, solr, Labels(workspace).of, partial(for_reader, workspace), Lessons(workspace).of
+        ).open(bundle.id)
         if not (questions or concept or gold):
             judged = judged_questions(workspace, build, user)
             asked = scorecard.judged(address for address, pages in judged.items() if pages)
         result = scorecard.report(
-            build, asked, gold, lambda key: judgements(workspace, build, user, key).verdicts, outside
+            build,
+            asked,
+            gold,
+            lambda key: assessment.decided(build, judgements(workspace, build, user, key).verdicts),
+            outside,
         )
     typer.echo(result.text())
     if to:

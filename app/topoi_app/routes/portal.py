@@ -12,17 +12,20 @@ from topoi.paths import asset, plotly_script
 from topoi.project import Project
 from topoi.solr.client import Solr
 from topoi_app.research.corpus.build import Builds
-from topoi_app.routes import charts, corpus, evaluation, keeping, search, topics
+from topoi_app.routes import charts, corpus, evaluation, keeping, search, teaching, topics
 from topoi_app.routes.guard import access
 from topoi_app.routes.guard.errors import handle_errors
 from topoi_app.routes.guard.language import ChooseLanguage
 from topoi_app.routes.guard.middleware import Head
 from topoi_app.workspace import labels
 from topoi_app.workspace.database import Workspace
+from topoi_app.workspace.lessons import Lessons
 from topoi_app.workspace.names import for_reader
 from topoi_app.workspace.pages import tie_to_build
 
-ROUTERS = [module.router for module in (access, corpus, search, charts, topics, evaluation, keeping)]
+ROUTERS = [
+    module.router for module in (access, corpus, search, charts, topics, teaching, evaluation, keeping)
+]
 
 
 async def _read_labels_as(reader: access.Reader) -> None:
@@ -37,8 +40,13 @@ def create_portal(project: Project, solr: Callable[[], Solr], root_path: str = "
     portal.state.workspace = Workspace(project.workspace)
     tie_to_build(portal.state.workspace, project)
     portal.state.labels = labels.Labels(portal.state.workspace)
+    portal.state.lessons = Lessons(portal.state.workspace)
     portal.state.builds = Builds(
-        project, solr, portal.state.labels.of, partial(for_reader, portal.state.workspace)
+        project,
+        solr,
+        portal.state.labels.of,
+        partial(for_reader, portal.state.workspace),
+        portal.state.lessons.of,
     )
     handle_errors(portal)
     access.guard(portal)

@@ -6,46 +6,24 @@ A judgement stays stored with the page that was judged, and is followed to the s
 import sqlite3
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from topoi.errors import TopoiError
 from topoi_app.research.corpus.build import Build
-from topoi_app.research.corpus.following import Followed, anchors
+from topoi_app.research.corpus.following import anchors
+from topoi_app.research.corpus.judged import Verdict
 from topoi_app.research.corpus.memory import remembered
 from topoi_app.research.matching.selection import Selection
 from topoi_app.research.question.query import Query
 from topoi_app.research.views.evaluation.assessment import question_key
 from topoi_app.workspace.database import Workspace
-from topoi_app.workspace.pages import located
+from topoi_app.workspace.pages import WRITTEN, Standing, located, standing
 
 # A question that may name a topic, a page or a volume, and so may be called otherwise in another build.
 _BOUND = "(question LIKE '%build=%' OR question LIKE '%copies%' OR question LIKE '%volume%')"
 
 
-@dataclass(frozen=True)
-class Judged:
-    # By the page ids of this build.
-    verdicts: dict[str, bool]
-    # Of them, those whose text has been corrected or cut anew since.
-    changed: int
-    # Judged pages that this build lacks.
-    gone: int
-
-
-def judgements(workspace: Workspace, build: Build, owner: str | None, question: str) -> Judged:
-    stored = _stored(workspace, build, owner, question)
-    by_page = defaultdict(list)
-    for row, found in stored:
-        if found:
-            by_page[found.row].append((row["build"], bool(row["relevant"]), found.same_text))
-    ids = build.bundle.pages["id"].take(list(by_page)).to_pylist() if by_page else []
-    # Her latest reading counts. If it was of several chunks that are now one, one relevant chunk is enough.
-    latest = [[each for each in own if each[0] == own[-1][0]] for own in by_page.values()]
-    return Judged(
-        {page: any(relevant for _, relevant, _ in own) for page, own in zip(ids, latest, strict=True)},
-        sum(not own[-1][2] for own in latest),
-        len({(row["page"], row["seal"]) for row, found in stored if not found}),
-    )
+def judgements(workspace: Workspace, build: Build, owner: str | None, question: str) -> Standing:
+    return standing(build, _stored(workspace, build, owner, question))
 
 
 def judged_questions(workspace: Workspace, build: Build, owner: str | None) -> dict[str, int]:
@@ -65,13 +43,13 @@ def judged_questions(workspace: Workspace, build: Build, owner: str | None) -> d
 
 
 def judge(
-    workspace: Workspace, selection: Selection, owner: str, verdicts: Mapping[int, bool | None]
+    workspace: Workspace, selection: Selection, owner: str, verdicts: Mapping[int, Verdict | None]
 ) -> None:
     """By rows of the selection's build. None takes a page's judgements back, those of earlier builds too."""
     build, question = selection.build, question_key(selection)
-    given = {row: relevant for row, relevant in verdicts.items() if relevant is not None}
+    given = {row: WRITTEN[verdict] for row, verdict in verdicts.items() if verdict is not None}
     undone = verdicts.keys() - given.keys()
-    stored = _stored(workspace, build, owner, question) if undone else []
+    stored = located(build, _stored(workspace, build, owner, question)) if undone else []
     asked = selection.query.but().link("evaluate")
     with workspace.writing() as connection:
         connection.executemany(
@@ -83,26 +61,22 @@ def judge(
             ],
         )
         connection.executemany(
-            "REPLACE INTO judgements (owner, question, build, page, seal, relevant, asked) "
+            "REPLACE INTO judgements (owner, question, build, page, seal, verdict, asked) "
             "VALUES (?, ?, ?, ?, ?, ?, ?)",
             [
-                (owner, question, *anchor, relevant, asked)
-                for anchor, relevant in zip(anchors(build, list(given)), given.values(), strict=True)
+                (owner, question, *anchor, verdict, asked)
+                for anchor, verdict in zip(anchors(build, list(given)), given.values(), strict=True)
             ],
         )
 
 
-def _stored(
-    workspace: Workspace, build: Build, owner: str | None, question: str
-) -> list[tuple[sqlite3.Row, Followed | None]]:
+def _stored(workspace: Workspace, build: Build, owner: str | None, question: str) -> list[sqlite3.Row]:
     """Oldest first."""
     sql = (
         f"SELECT *, {_BOUND} AS bound FROM judgements "
         "WHERE owner = ? AND (question = ? OR bound) ORDER BY rowid"
     )
-    return located(
-        build, [row for row in workspace.rows(sql, owner, question) if _as_now(build, row)[0] == question]
-    )
+    return [row for row in workspace.rows(sql, owner, question) if _as_now(build, row)[0] == question]
 
 
 def _as_now(build: Build, row: sqlite3.Row) -> tuple[str, str]:

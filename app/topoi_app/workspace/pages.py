@@ -1,13 +1,18 @@
 """The pages that rows of the workspace are about."""
 
 import sqlite3
+from collections import defaultdict
+from dataclasses import dataclass
 
 from topoi.anchors import anchor_kept_builds, first_anchored, load_anchors
 from topoi.project import Project
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.following import Anchor, Followed, follow
+from topoi_app.research.corpus.judged import Verdict
 from topoi_app.workspace.database import Workspace
 
+# Of several chunks that have become one page, the first of these verdicts counts.
+WRITTEN: dict[Verdict | None, str] = {True: "yes", False: "no", "unsure": "unsure"}
 _TABLES = ("bookmarks", "judgements")
 _LOOSE_QUERY = "json_extract(query, '$.build') IS NULL AND (query LIKE '%copies%' OR query LIKE '%volume%')"
 
@@ -17,6 +22,36 @@ def located(build: Build, rows: list[sqlite3.Row]) -> list[tuple[sqlite3.Row, Fo
     stored = [Anchor(row["build"], row["page"], row["seal"]) for row in rows]
     found = follow(build, stored)
     return [(row, found.get(anchor)) for row, anchor in zip(rows, stored, strict=True)]
+
+
+@dataclass(frozen=True)
+class Standing:
+    # By the rows of this build, in the order in which they were given.
+    verdicts: dict[int, Verdict]
+    # Of them, those whose text has been corrected or cut anew since.
+    changed: int
+    # Judged pages that this build lacks.
+    gone: int
+
+
+def standing(build: Build, rows: list[sqlite3.Row]) -> Standing:
+    """Her latest reading of each page. The rows, oldest first, have a `verdict`, or NULL to take one back."""
+    readings: dict[int, dict[tuple[str, str], tuple[str | None, bool]]] = defaultdict(dict)
+    lost = {}
+    for row, found in located(build, rows):
+        if found:
+            own = {
+                place: said for place, said in readings.pop(found.row, {}).items() if place[0] == row["build"]
+            }
+            readings[found.row] = own | {(row["build"], row["page"]): (row["verdict"], found.same_text)}
+        else:
+            lost[row["page"], row["seal"]] = row["verdict"]
+    verdicts, changed = {}, 0
+    for page, own in readings.items():
+        said = dict(own.values())
+        if (verdict := next((each for each, word in WRITTEN.items() if word in said), None)) is not None:
+            verdicts[page], changed = verdict, changed + (not said[WRITTEN[verdict]])
+    return Standing(verdicts, changed, sum(map(bool, lost.values())))
 
 
 def tie_to_build(workspace: Workspace, project: Project) -> None:

@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 from topoi.arrays import load_matrix
 from topoi.bundle import Bundle
 from topoi.corpus import days
+from topoi.openings import opening_lemmas
 from topoi.slices import slice_numbers
 from topoi.solr.client import Solr
 from topoi.solr.fields import LONGEST_VALUE, WEIGHT_SCALE, facet_field, size_field
@@ -45,7 +46,6 @@ def _send(folder: Path, solr: Solr, draft: str, cache: Path, part: tuple[int, Sh
 def _documents(bundle: Bundle, first: int, shard: Shard, keys: pa.Array) -> list[dict[str, Any]]:
     pages = bundle.pages.slice(first, shard.pages)
     rows = np.arange(first, first + shard.pages)
-    lemmas = bundle.page_lemmas[first : first + shard.pages]
     columns = {name: pages[name] for name in ("id", "cell", "work", "original", "year", "ocr", "length")}
     columns |= {
         name: pc.utf8_slice_codeunits(pages[name], 0, LONGEST_VALUE) for name in ("volume", "chapter")
@@ -59,11 +59,11 @@ def _documents(bundle: Bundle, first: int, shard: Shard, keys: pa.Array) -> list
         "slice": slice_numbers(pages),
         "text": shard.texts(),
         "words": keys,
-        "lemmas": _terms(lemmas, pa.array(lemmas.indices).cast(pa.string())),
+        "lemmas": _numbers(bundle.page_lemmas[first : first + shard.pages]),
+        "opening": _numbers(opening_lemmas(bundle, rows)),
     }
     if bundle.names:
-        spelt = bundle.names.counts[first : first + shard.pages]
-        columns["spellings"] = _terms(spelt, pa.array(spelt.indices).cast(pa.string()))
+        columns["spellings"] = _numbers(bundle.names.counts[first : first + shard.pages])
     weights, strongest = [], []
     for name in bundle.settings.models:
         model = bundle.folder / "models" / name
@@ -89,6 +89,10 @@ def _weights(name: str, mixtures: csr_array) -> pa.Array:
     scaled = np.maximum(1, np.rint(mixtures.data.astype(float) * WEIGHT_SCALE)).astype(np.int64)
     topics, held = (pa.array(values).cast(pa.string()) for values in (mixtures.indices, scaled))
     return _terms(mixtures, pc.binary_join_element_wise(f"{name}:", topics, "|", held, ""))
+
+
+def _numbers(matrix: csr_array) -> pa.Array:
+    return _terms(matrix, pa.array(matrix.indices).cast(pa.string()))
 
 
 def _terms(matrix: csr_array, terms: pa.Array) -> pa.Array:

@@ -92,14 +92,18 @@ def test_every_page_passes_axe_and_fits_a_phone(closed_portal, browser):
         found["finding"] = faults(tab)
         # Without these, the evaluation, the labels and the workspace would have nothing to show.
         best = context.request.get(f"{url}api/search?concept=Krieg").json()
+        judgements = {hit["id"]: bool(at % 2) for at, hit in enumerate(best["hits"])}
+        assert context.request.post(f"{url}api/{VIEWS['evaluate']}", data={"judgements": judgements}).ok
+        taught = context.request.post(
+            f"{url}api/lessons", data={"concept": "Krieg", "judgements": judgements}
+        )
         for path, form in {
-            VIEWS["evaluate"]: {"page": best["hits"][0]["id"], "verdict": "relevant"},
             "labels": {"topic": "nouns:0", "text": "Ein Etikett", "made_in": best["build"]},
             "workspace/bookmarks?page=hostile": {"note": "Eine Notiz"},
         }.items():
             assert context.request.post(url + path, form=form).ok, path
 
-        for name, path in VIEWS.items():
+        for name, path in (VIEWS | {"teach": f"teach?concept={taught.json()['concept']}"}).items():
             assert tab.goto(url + path).status == (400 if name == "error" else 200), name
             found[name] = faults(tab)
 

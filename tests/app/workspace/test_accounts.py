@@ -20,7 +20,7 @@ from topoi_app.workspace.accounts import Accounts
 from topoi_app.workspace.database import Workspace
 from topoi_app.workspace.sessions import DAY, Sessions, Throttled
 
-JUDGING = "INSERT INTO judgements (owner, question, page, relevant, asked) VALUES (?, 'q', 'p', 1, '')"
+JUDGING = "INSERT INTO judgements (owner, question, page, verdict, asked) VALUES (?, 'q', 'p', 'yes', '')"
 
 
 @pytest.fixture

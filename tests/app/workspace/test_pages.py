@@ -56,7 +56,7 @@ def test_everything_saved_is_on_the_same_text_or_marked_as_gone(seed, tmp_path, 
         then = words_by_page(corpus, portal)
         chosen = {page: rng.random() < 0.5 for page in rng.sample(list(then), 40)}
         qrels = "".join(f"q 0 {page} {int(relevant)}\n" for page, relevant in chosen.items())
-        assert portal.post("evaluate/qrels", params=ASKED, files={"file": qrels}).ok
+        assert portal.post("evaluate/qrels", params=ASKED, files={"file": qrels}, data={"question": "q"}).ok
         for page in chosen:
             bookmark(portal, page, page)
             keep(portal, page, "filters", filter=f"copies:{page}")
@@ -107,7 +107,7 @@ def test_forms_that_were_open_volumes_exports_and_copied_workspaces_find_the_sam
         keep(portal, "Others", "filters", **within)
         keep(portal, "Deleted", "filters", filter="volume:rows-2")
         for page in ("rows-2-1", "rows-4-1"):
-            portal.post("evaluate", params=within, data={"page": page, "verdict": "relevant"})
+            portal.post("api/evaluate", params=within, json={"judgements": {page: True}})
         second = Corpus([rows[0], Row.of("A preface."), rows[1], *rows[3:]], [])
         rebuild(second, folder, solr_env, 1)
 
@@ -117,7 +117,7 @@ def test_forms_that_were_open_volumes_exports_and_copied_workspaces_find_the_sam
         (judged,) = html.fromstring(portal.get("evaluate").text).xpath("//h2/following::li/a/@href")
         assert "and so do not count: 1." in portal.get(judged).text
         assert portal.get(judged.replace("?", "/qrels?")).text.split()[2:] == ["rows-5-1", "1"]
-        portal.post(judged, data={"page": "rows-4-1", "shown": first, "verdict": "none"})
+        portal.post(f"api/{judged}", json={"judgements": {"rows-4-1": None}, "build": first})
         assert not portal.get(judged.replace("?", "/qrels?")).text
 
         portal.post(

@@ -22,6 +22,7 @@ from topoi.solr.client import Solr
 from topoi.solr.naming import index_name
 from topoi_app.research.corpus.cells import Cells
 from topoi_app.research.corpus.index import SearchIndex
+from topoi_app.research.corpus.judged import Lesson
 from topoi_app.research.corpus.memory import remembered
 from topoi_app.research.corpus.topics import IndexedModel, TopicCard, TopicId
 from topoi_app.research.corpus.vocabulary import Lookup, Vocabulary
@@ -100,6 +101,11 @@ class Build:
         """By topic id."""
         return self._builds.labels(self)
 
+    def lesson(self, name: str) -> Lesson:
+        if not (found := self._builds.lessons(self, name)):
+            raise NotFound(_("There is no lesson “%(name)s”, or its owner has not shared it.", name=name))
+        return found
+
     def corrections(self) -> tuple[Correction, ...]:
         """Of names, in the order in which they apply."""
         return self._builds.corrections(self)
@@ -173,11 +179,13 @@ class Builds:
         solr: Callable[[], Solr],
         labels: Callable[[Build], Mapping[str, Label]] = lambda build: {},
         corrections: Callable[[Build], tuple[Correction, ...]] = lambda build: (),
+        lessons: Callable[[Build, str], Lesson | None] = lambda build, name: None,
     ) -> None:
         self.project = project
         self.solr = solr
         self.labels = labels
         self.corrections = corrections
+        self.lessons = lessons
         self._earlier = set(published(project).history)
         self._opening = threading.Lock()
         self._open: Build | None = None

@@ -36,6 +36,14 @@ class Formula(Clause):
     def root(self) -> "Formula":
         return Formula.of("sqrt(%s)", self)
 
+    def logistic(self) -> "Formula":
+        """From log odds to a probability."""
+        return Formula.of("exp(%s)", self.linear(-1, 0)).fading()
+
+    def nearness(self) -> "Formula":
+        """To 0, from either side."""
+        return Formula.of("abs(%s)", self).fading()
+
     def at_least(self, bound: float) -> "Formula":
         return Formula.of("max(%s,%s)", bound, self.everywhere())
 
@@ -77,9 +85,15 @@ def occurrences(term: Term) -> Formula:
     return Formula.of("query(%s)", ref(counting(term)))
 
 
-def weighted_lemmas(weights: dict[int, float]) -> Formula:
-    """The sum of the weights of the lemmas that a page has."""
-    return _weighted("lemmas", {str(lemma): weight for lemma, weight in weights.items()})
+def indicator(pages: PageSet) -> Formula:
+    """1 on the pages of a set that `sets.among` gave."""
+    return Formula.of("query(%s)", ref(pages))
+
+
+def weighted_lemmas(weights: dict[int, float], opening: bool = False) -> Formula:
+    """The sum of the weights of the lemmas that a page has, or that it has among its first words."""
+    named = {str(lemma): weight for lemma, weight in weights.items()}
+    return _weighted("opening" if opening else "lemmas", named)
 
 
 def held(weights: dict[TopicId, float]) -> Formula:

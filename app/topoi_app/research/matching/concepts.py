@@ -9,6 +9,7 @@ from topoi.errors import TopoiError
 from topoi.i18n import _
 from topoi_app.research.corpus import sets
 from topoi_app.research.corpus.build import Build
+from topoi_app.research.corpus.judged import Lesson
 from topoi_app.research.corpus.memory import remembered
 from topoi_app.research.corpus.topics import TopicId
 from topoi_app.research.corpus.vocabulary import Term
@@ -22,6 +23,7 @@ from topoi_app.research.matching.associations import (
     usual_share,
     with_her_changes,
 )
+from topoi_app.research.matching.learnt import Learnt
 from topoi_app.research.matching.suggest import preselected
 from topoi_app.research.question.query import Query, Rank
 from topoi_app.research.question.typed import Typed, Word, read
@@ -53,6 +55,9 @@ class Concept:
     unknown: list[str]
     # Whether the seeds are on too few pages, or in too few works, for anything to be learnt from them.
     is_rare: bool
+    lesson: Lesson | None = None
+    # None unless the lesson has a yes or a no, and the ranking is the blend.
+    learnt: Learnt | None = None
 
     @property
     def name(self) -> str:

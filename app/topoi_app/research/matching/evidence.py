@@ -1,5 +1,6 @@
 """The evidence that a page gives for a concept, from 0 to 1, in each of the three rankings."""
 
+import math
 from collections.abc import Iterable
 from itertools import accumulate
 
@@ -15,6 +16,8 @@ from topoi_app.research.question.query import Rank
 DEFAULT_CUTS: dict[Rank, float] = {"blend": 0.18, "paper": 0.02, "keywords": 0.0}
 # The weights of a blend's parts.
 SEEDS, RELATED, TOPICS = 1.0, 0.5, 0.4
+# Keeps the evidence of a taught concept's best pages apart.
+_SLOPE = 0.5
 
 
 def evidence(build: Build, concept: Concept, rank: Rank) -> Formula:
@@ -24,6 +27,20 @@ def evidence(build: Build, concept: Concept, rank: Rank) -> Formula:
         terms = [seed.plain for seed in concept.seeds]
         most = sum(scoring.rarity(build, term) for term in terms if term.pages)
         return scoring.bm25(build, terms) / (most or 1)
+    if concept.learnt:
+        # Even odds fall on the usual cut, so that a taught concept can stand beside any other.
+        cut = DEFAULT_CUTS["blend"]
+        return odds(build, concept).linear(_SLOPE, math.log(cut / (1 - cut))).logistic()
+    return _blend(build, concept)
+
+
+def odds(build: Build, concept: Concept) -> Formula:
+    """Of a taught concept, as their logarithm."""
+    assert concept.learnt
+    return concept.learnt.odds(build, _blend(build, concept))
+
+
+def _blend(build: Build, concept: Concept) -> Formula:
     parts = []
     if seeds := [term for seed in concept.seeds for term in seed.witnesses]:
         parts.append((SEEDS, scoring.seed_evidence(build, seeds, concept.home)))
@@ -66,6 +83,8 @@ def matching(build: Build, concept: Concept, rank: Rank, cut: float) -> list[Pag
         candidates = [sets.with_topics([topic]) for topic in concept.topics] or [sets.NOTHING]
     elif rank == "keywords":
         candidates = [with_any_seed(concept)]
+    elif concept.learnt:
+        candidates = [sets.in_bulk(sets.any_of([_within_reach(concept, 0), concept.learnt.supported]))]
     else:
         candidates = [sets.in_bulk(_within_reach(concept, cut))]
     return candidates + ([evidence(build, concept, rank).reaching(cut)] if cut else [])

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from topoi import words
-from topoi.i18n import _
+from topoi.i18n import _, number
 from topoi_app.research.corpus.build import Build
+from topoi_app.research.corpus.judged import Lesson
 from topoi_app.research.matching.concepts import Concept
 from topoi_app.research.question import keywords
 from topoi_app.research.question.query import Query
@@ -42,13 +43,37 @@ def on_concept(build: Build, query: Query, position: int, concept: Concept) -> I
             yield from _on_phrase(build, query, position, concept, seed)
         else:
             yield from _on_word(build, query, position, seed)
-    if concept.is_rare:
+    if concept.lesson:
+        yield from (Notice(said, {}) for said in _on_lesson(query, concept.lesson))
+    elif concept.is_rare:
         said = _(
             "“%(name)s” is on too few pages, or in too few works, to learn related words and topics from; "
             "it counts by its own words.",
             name=concept.name,
         )
         yield Notice(said, {})
+
+
+def on_rebuilding(gone: int, changed: int) -> Iterator[str]:
+    if gone:
+        yield _(
+            "Judged pages that are no longer in the corpus, and so do not count: %(count)s.",
+            count=number(gone),
+        )
+    if changed:
+        yield _(
+            "Judged pages whose text has been corrected or cut anew since: %(count)s.", count=number(changed)
+        )
+
+
+def _on_lesson(query: Query, lesson: Lesson) -> Iterator[str]:
+    if query.rank != "blend":
+        yield _("What you taught counts only in the ranking by words and topics.")
+    elif query.measure != "share":
+        yield _(
+            "What you taught decides which pages match; it plays no part in a rate or a topic proportion."
+        )
+    yield from on_rebuilding(lesson.gone, lesson.changed)
 
 
 def _on_word(build: Build, query: Query, position: int, word: Word) -> Iterator[Notice]:

@@ -8,14 +8,14 @@ from itertools import accumulate, compress
 
 from topoi import words
 from topoi.errands import stop_if_abandoned
+from topoi.openings import OPENING_WORDS
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.memory import remembered
 from topoi_app.research.corpus.topics import TopicId
 from topoi_app.research.corpus.vocabulary import Near, Term
+from topoi_app.research.matching.learnt import TaughtWord
 from topoi_app.research.matching.selection import Selection
 from topoi_app.research.question import keywords
-
-MARKEDPASSAGE_key = lru_cache(200_000)(words.key)
 
 MARKED_WORDS = 30
 PASSAGE_WORDS = 45
@@ -40,6 +40,8 @@ class Pattern:
     # If it counts only near others: those, and within how many words.
     partners: frozenset[str] = frozenset()
     within: int = 0
+    # Whether it counts only among a page's first words.
+    opening: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +83,8 @@ class _Text:
 
     def end_of(self, pattern: Pattern, first: int) -> int | None:
         """The last word of a pattern that begins here."""
+        if pattern.opening and first >= OPENING_WORDS:
+            return None
         place = first
         for slot in pattern.slots:
             if place == len(self.keys) or not (key := next((k for k in self.at(place) if k in slot), None)):
@@ -109,6 +113,9 @@ class Marker:
                 marker.add_terms([leaf.plain], -1)
         for position, concept in enumerate(selection.sought):
             marker.add_terms((seed.wide for seed in concept.seeds), position)
+            if concept.learnt and topics:
+                marker._add_taught(concept.learnt.words, position)
+                continue
             strongest = max((each.weight for each in concept.related), default=1)
             for each in concept.related if topics else ():
                 keys = tuple(form.key for form in each.forms)
@@ -124,6 +131,13 @@ class Marker:
     def add_terms(self, terms: Iterable[Term], concept: int, mark: str = "seed", weight: float = 1) -> None:
         for term in terms:
             self._add(Pattern(tuple(map(frozenset, term.slots)), mark, concept, weight))
+
+    def _add_taught(self, taught: list[TaughtWord], concept: int) -> None:
+        for word in (word for word in taught if word.weight > 0):
+            slots = (frozenset(form.key for form in word.forms),)
+            self._add(
+                Pattern(slots, "related", concept, word.weight / taught[0].weight, opening=word.opening)
+            )
 
     def _add_near(self, near: Near) -> None:
         for position, side in enumerate(near.sides):

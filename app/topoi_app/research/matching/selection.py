@@ -14,7 +14,7 @@ from topoi_app.research.corpus.index import Ranked
 from topoi_app.research.corpus.sets import PageSet
 from topoi_app.research.corpus.topics import TopicId
 from topoi_app.research.matching import evidence, notices, scoring
-from topoi_app.research.matching.concepts import resolve
+from topoi_app.research.matching.lessons import concept_of
 from topoi_app.research.question import keywords
 from topoi_app.research.question.carry import carry
 from topoi_app.research.question.filters import IndexSieve
@@ -36,7 +36,7 @@ class Selection:
             raise TopoiError(_("The first year is after the last one; swap them."))
         self.query = with_own_switches(build, query)
         self.keywords = keywords.parse(build, self.query.q)[0] if query.q else None
-        self.concepts = [resolve(build, self.query, text) for text in self.query.concept]
+        self.concepts = [concept_of(build, self.query, text) for text in self.query.concept]
         # Less those that only exclude.
         self.sought = [concept for concept in self.concepts if not concept.only_excludes]
         self.cut = evidence.DEFAULT_CUTS[query.rank] if query.cut is None else query.cut

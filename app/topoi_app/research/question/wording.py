@@ -17,6 +17,7 @@ MAX_SEEDS = 200
 MAX_TOPICS = 100
 # Stands in a concept whose topics she has all unticked.
 NO_TOPICS = "topics:none"
+LESSON = "lesson:"
 # A pasted list has a line or a cell for each seed.
 _PART = rf"(?:{SWITCHES}|[^,;\n\r\t，、؛،])+"
 
@@ -34,6 +35,8 @@ class Wording:
     added_topics: tuple[TopicId, ...] = ()
     unticked_topics: tuple[TopicId, ...] = ()
     unticked_words: tuple[str, ...] = ()
+    # One at most.
+    lessons: tuple[str, ...] = ()
 
     @classmethod
     def parse(cls, text: str) -> "Wording":
@@ -45,6 +48,8 @@ class Wording:
             sign = part[0] if part[:1] in ("+", "~") else "-" * (name != part)
             if topic := TopicId.parse(name):
                 topics[sign].append(topic)
+            elif part.startswith(LESSON):
+                typed[LESSON].append(part.removeprefix(LESSON).strip())
             elif part != NO_TOPICS and words.keys(name):
                 typed[sign.strip("+")].append(name)
         return cls(
@@ -55,6 +60,7 @@ class Wording:
             tuple(topics["+"]),
             tuple(topics["~"]),
             tuple(typed["~"]),
+            tuple(typed[LESSON]),
         )
 
     @property
@@ -74,6 +80,7 @@ class Wording:
             "+": self.added_topics,
             "~": self.unticked_topics + self.unticked_words,
             "-": self.excluded_topics,
+            LESSON: self.lessons,
         }
         return ",".join([*named, *(f"{sign}{each}" for sign, own in signed.items() for each in own)])
 
@@ -93,7 +100,7 @@ class Wording:
     @property
     def is_narrowed(self) -> bool:
         """By something that her input field does not show."""
-        return bool(self.excluded_topics or self.unticked_words)
+        return bool(self.excluded_topics or self.unticked_words or self.lessons)
 
     def without(self, part: str) -> "Wording":
         return self._with(part, ())
@@ -117,6 +124,8 @@ def check_size(wording: Wording) -> None:
                 topics=MAX_TOPICS,
             )
         )
+    if len(wording.lessons) > 1:
+        raise TopoiError(_("A concept can have one lesson; leave the others out."))
     keywords.check_size(wording.typed)
 
 

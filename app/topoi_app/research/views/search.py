@@ -6,6 +6,7 @@ import numpy as np
 
 from topoi_app.research.corpus import sets
 from topoi_app.research.corpus.index import Breakdown, Ranked
+from topoi_app.research.corpus.judged import Verdict
 from topoi_app.research.corpus.topics import TopicCard
 from topoi_app.research.matching import evidence
 from topoi_app.research.matching.passages import Marker, Segment
@@ -15,6 +16,7 @@ from topoi_app.research.question import keywords
 from topoi_app.research.views.causes import Cause, causes
 from topoi_app.research.views.counted import WordChoice
 from topoi_app.research.views.facets import FacetValue, facet_breakdowns, read_facets
+from topoi_app.research.views.taught import Taught, taught
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,9 @@ class Reason:
     # The page's own words that carry it.
     words: list[str]
     weakest: bool
+    # Of a taught concept: the page's words that speak against it, and her own verdict.
+    against: list[str]
+    verdict: Verdict | None
 
 
 @dataclass(frozen=True)
@@ -56,6 +61,7 @@ class Understood:
     unknown: list[str]
     # Whether it counts by its words alone, since there is too little to learn from.
     rare: bool
+    lesson: Taught | None
 
 
 @dataclass(frozen=True)
@@ -83,7 +89,8 @@ class Results:
 def search(selection: Selection, *, fold_by_default: bool = False) -> Results:
     query, build, match = selection.query, selection.build, selection.match()
     breakdowns = facet_breakdowns(selection) | {".year": Breakdown(".year")}
-    if query.rank == "blend" and selection.sought and selection.cut and not query.missed:
+    untaught = selection.sought and not any(concept.learnt for concept in selection.sought)
+    if query.rank == "blend" and untaught and selection.cut and not query.missed:
         seeded = sets.all_of([selection.by_keywords()], but=selection.ruled_out())
         breakdowns |= {".seeded": Breakdown(seeded, ignoring=[match]), ".seeded matches": Breakdown(seeded)}
     folding = query.reprints == "fold" if query.reprints else fold_by_default
@@ -136,6 +143,7 @@ def readings(selection: Selection) -> list[Understood]:
             [each.forms[0].spelling for each in concept.related],
             concept.unknown,
             concept.is_rare,
+            taught(concept),
         )
         for concept in selection.concepts
     ]
@@ -146,6 +154,7 @@ def explain(selection: Selection, ranked: list[Ranked]) -> list[Hit]:
     each = [evidence.evidence(build, concept, selection.query.rank) for concept in selection.sought]
     marker = Marker.of(selection)
     copies = build.copies[build.bundle.column("original")[np.array(rows, int)]].tolist()
+    verdicts = [dict(concept.lesson.verdicts if concept.lesson else ()) for concept in selection.sought]
     hits = []
     for hit, reference, (text, strengths), others in zip(
         ranked, references(build, rows), build.index.fetch(rows, each), copies, strict=True
@@ -157,6 +166,8 @@ def explain(selection: Selection, ranked: list[Ranked]) -> list[Hit]:
                 strength,
                 marked.carriers(position),
                 len(strengths) > 1 and strength == min(strengths) < max(strengths),
+                concept.learnt.against(build, hit.row) if concept.learnt else [],
+                verdicts[position].get(hit.row),
             )
             for position, (concept, strength) in enumerate(zip(selection.sought, strengths, strict=True))
         ]

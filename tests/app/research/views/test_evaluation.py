@@ -1,14 +1,15 @@
 import random
-import re
+from functools import partial
 
 import ir_measures
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from tests.running import topoi
 from topoi.errors import TopoiError
 from topoi_app.research.views.evaluation import trec
-from topoi_app.research.views.evaluation.assessment import pool
+from topoi_app.research.views.evaluation.assessment import lead, pool
 from topoi_app.research.views.evaluation.metrics import metrics
 
 MEASURES = [ir_measures.P @ 50, ir_measures.SetR, ir_measures.AP]
@@ -55,32 +56,35 @@ def test_the_pool_is_blind_and_fair_wherever_she_stops():
     assert pooled == pool(dict(reversed(found.items())), "question") != pool(found, "another")
 
 
-def test_judging_by_keyboard_gives_metrics_and_suggestions(portal, tab, rows, built, solr_env):
+def test_judging_by_keyboard_gives_metrics_and_a_lead(portal, tab, rows, built, solr_env):
     themes = {row["id"]: row["themes"] for row in rows}
-    tab.goto(f"{portal.url}evaluate?concept=Pagode&rows=6")
-    pages = [each.get_attribute("value") for each in tab.locator(".pooled [name=page]").all()]
-    tab.keyboard.press("j")
+    tab.goto(f"{portal.url}evaluate?concept=Pagode")
+    pages = [each.get_attribute("data-page") for each in tab.locator(".to-judge .verdicts").all()]
     for page in pages:
         tab.keyboard.press("y" if "asia" in themes[page] else "n")
-    expect(tab.locator("#metrics")).to_contain_text("6 of")
-    expect(tab.locator("#metrics")).to_contain_text("relative to the pool")
-    tab.keyboard.press("k")
+    expect(tab.locator("#metrics")).to_contain_text("10 of")
+    expect(tab.locator("#metrics")).to_contain_text("its lead could be chance")
     tab.keyboard.press("u")
-    expect(tab.locator("#metrics")).to_contain_text("5 of")
+    expect(tab.locator("[data-count]")).to_have_text("9")
 
     # The judgements stay with the question when its topics change.
     reply = portal.api("evaluate", concept="pagode,nouns:0")
-    assert reply["pool"] - reply["unjudged"] == 5 and len(reply["methods"]) == 6
-    assert not {each["id"] for each in reply["pages"]} & set(pages[:5])
-    suggested = portal.api("evaluate", concept="Pagode,topics:none")["feedback"]
-    assert {"China", "Seide"} & set(suggested["topics"][0]["words"]) and "Pagode" not in suggested["seeds"]
-    assert {"China", "Seide", "Tee", "Japan", "Reis"} & set(suggested["seeds"])
-    tab.reload()
-    tab.get_by_text("Topics and seeds that your relevant pages suggest").click()
-    tab.get_by_role("button", name="add to").last.click()
-    expect(tab.get_by_label("Concept", exact=True)).to_have_value(re.compile("Pagode, .+"))
-    expect(tab.locator("#metrics")).to_contain_text(f"{reply['relevant']} are known to be relevant")
+    assert reply["pool"] - reply["unjudged"] == 9 and len(reply["methods"]) == 6
+    assert not {each["id"] for each in reply["pages"]} & set(pages[:9])
     assert "relative to the pages judged" in topoi("evaluate", built, env=solr_env).stdout
+
+
+@pytest.mark.parametrize(("noise", "least", "most"), [(1.0, 0, 6), (3.0, 54, 60)])
+def test_a_lead_is_clear_only_where_one_ranking_is_better(noise, least, most):
+    rng, clear = np.random.default_rng(5), 0
+    for _ in range(60):
+        relevant = rng.random(300) < 0.15
+        found = {
+            name: list(map(str, np.argsort(-2 * relevant + rng.normal(0, own, 300))))
+            for name, own in {"a": 1.0, "b": noise, "c": noise}.items()
+        }
+        clear += lead(found, {str(page): bool(each) for page, each in enumerate(relevant)}).clear
+    assert least <= clear <= most
 
 
 def test_a_gold_file_gives_the_same_figures_in_the_command_the_portal_and_trec_eval(
@@ -96,7 +100,9 @@ def test_a_gold_file_gives_the_same_figures_in_the_command_the_portal_and_trec_e
     assert set(table) == {"blend", "paper-preselected", "keywords", "tf-idf", "single-topic", "theirs.run"}
     assert table["blend"] > table["keywords"] + 0.1
 
-    assert portal.post("evaluate/qrels?concept=Kanonen", files={"file": gold.read_bytes()}).ok
+    upload = partial(portal.post, "evaluate/qrels?concept=Kanonen", files={"file": gold.read_bytes()})
+    assert "only for: war." in upload().text and not portal.api("evaluate", concept="Kanonen")["relevant"]
+    assert upload(data={"question": "war"}).ok
     for method, shown in portal.api("evaluate", concept="Kanonen")["methods"].items():
         files = (
             ir_measures.read_trec_qrels(str(gold)),

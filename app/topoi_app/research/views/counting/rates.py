@@ -58,7 +58,7 @@ def _disjoint(wanted: list[Term]) -> Iterator[Term]:
 def stands_alone(selection: Selection) -> bool:
     """Whether what is sought counts whatever else is on its page. Words meet more on long pages."""
     if selection.concepts:
-        return len(selection.concepts) == 1 and not selection.ruled_out()
+        return len(selection.concepts) == 1 and not (selection.ruled_out() or selection.concepts[0].learnt)
     return selection.keywords is not None and _alternatives(selection.keywords)
 
 

@@ -1,21 +1,26 @@
 """One question: the pool of pages to judge, and each method's metrics so far."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from topoi.files import fingerprint
 from topoi_app.research.corpus.build import Build
+from topoi_app.research.corpus.judged import Verdict
 from topoi_app.research.matching.passages import Marker, Segment
 from topoi_app.research.matching.references import Reference, references
 from topoi_app.research.matching.selection import Selection
 from topoi_app.research.question.query import Query
-from topoi_app.research.views.evaluation.feedback import Feedback, feedback
-from topoi_app.research.views.evaluation.methods import runs
+from topoi_app.research.stats.leads import CLEAR, leading_shares
+from topoi_app.research.views.evaluation.methods import runs, taught_pages
 from topoi_app.research.views.evaluation.metrics import TOP, Metrics, metrics
+from topoi_app.research.views.judging import ROUND
 
-_ROUND = 10
+# With fewer relevant pages than this, no lead is clear.
+_FEWEST_RELEVANT = 10
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,15 @@ class Pooled(Reference):
     # Only her seeds are marked, so nothing tells which method found the page.
     segments: list[Segment]
     relevant: bool | None
+
+
+@dataclass(frozen=True)
+class Lead:
+    """The method with the best average precision."""
+
+    method: str
+    # Whether its lead over every other is more than the chance of these pages.
+    clear: bool
 
 
 @dataclass(frozen=True)
@@ -38,7 +52,7 @@ class Assessment:
     # The unjudged pages first.
     pages: list[Pooled]
     methods: dict[str, Metrics]
-    feedback: Feedback
+    lead: Lead | None
 
 
 def question_key(selection: Selection) -> str:
@@ -80,16 +94,37 @@ def pool(found: dict[str, list[str]], key: str) -> list[str]:
     for run in found.values():
         for rank, page in enumerate(run[:TOP]):
             best[page] = min(rank, best.get(page, rank))
-    return sorted(best, key=lambda page: (best[page] // _ROUND, fingerprint(key, page)))
+    return sorted(best, key=lambda page: (best[page] // ROUND, fingerprint(key, page)))
 
 
-def assess(selection: Selection, judgements: dict[str, bool]) -> Assessment:
+def decided(build: Build, verdicts: Mapping[int, Verdict]) -> dict[str, bool]:
+    """By page id."""
+    known = {row: verdict for row, verdict in verdicts.items() if verdict != "unsure"}
+    ids = build.bundle.pages["id"].take(np.array(list(known), int)).to_pylist()
+    return dict(zip(ids, map(bool, known.values()), strict=True))
+
+
+def lead(found: dict[str, list[str]], judgements: dict[str, bool]) -> Lead | None:
+    if len(found) < 2 or not any(judgements.values()):
+        return None
+    pages = {
+        page: at for at, page in enumerate(dict.fromkeys(page for run in found.values() for page in run))
+    }
+    relevant = np.array([judgements.get(page, False) for page in pages])
+    shares = leading_shares(
+        [np.array([pages[page] for page in run], int) for run in found.values()], relevant
+    )
+    best = max(found, key=lambda method: metrics(found[method], judgements).average_precision)
+    return Lead(best, bool(shares[list(found).index(best)] >= CLEAR and relevant.sum() >= _FEWEST_RELEVANT))
+
+
+def assess(selection: Selection, verdicts: Mapping[int, Verdict]) -> Assessment:
     build, query, key = selection.build, selection.query, question_key(selection)
     found = runs(selection) if selection.sought else {}
-    pooled = sorted(pool(found, key), key=lambda page: page in judgements)
-    rows = rows_of(build, [*pooled, *judgements])
-    # A page that has left the corpus cannot be found by any method.
-    judgements = {page: relevant for page, relevant in judgements.items() if page in rows}
+    seen = taught_pages(selection)
+    judgements = decided(build, {row: verdict for row, verdict in verdicts.items() if row not in seen})
+    rows = rows_of(build, pooled := pool(found, key))
+    pooled.sort(key=lambda page: rows[page] in verdicts)
     shown = [rows[page] for page in pooled[query.start : query.start + query.rows]]
     marker = Marker.of(selection, topics=False)
     pages = [
@@ -100,17 +135,14 @@ def assess(selection: Selection, judgements: dict[str, bool]) -> Assessment:
         )
         for reference, text in zip(references(build, shown), build.index.texts(shown), strict=True)
     ]
-    relevant, others = (
-        [rows[page] for page, own in judgements.items() if own == wanted] for wanted in (True, False)
-    )
     return Assessment(
         build.id,
         selection.notices,
         question_name(key),
         len(pooled),
-        sum(page not in judgements for page in pooled),
-        len(relevant),
+        sum(rows[page] not in verdicts for page in pooled),
+        sum(judgements.values()),
         pages,
         {method: metrics(run, judgements) for method, run in found.items()},
-        feedback(selection, relevant, others),
+        lead(found, judgements),
     )

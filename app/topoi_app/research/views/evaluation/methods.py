@@ -13,7 +13,7 @@ from topoi_app.research.matching.associations import seed_shares
 from topoi_app.research.matching.selection import Selection
 from topoi_app.research.question.query import Query
 
-Method = Literal["blend", "paper-manual", "paper-preselected", "keywords", "tf-idf", "single-topic"]
+Method = Literal["taught", "blend", "paper-manual", "paper-preselected", "keywords", "tf-idf", "single-topic"]
 METHODS: tuple[Method, ...] = get_args(Method)
 DEPTH = 1000
 
@@ -38,9 +38,17 @@ def _single_topic(selection: Selection) -> TopicId | None:
     return TopicId(name, int(closeness.argmax())) if closeness.any() else None
 
 
+def taught_pages(selection: Selection) -> set[int]:
+    """No ranking is measured on them, since the lesson knows their answers."""
+    return {row for each in selection.sought if each.lesson for row, _verdict in each.lesson.decided}
+
+
 def _selection(selection: Selection, method: Method) -> Selection | None:
     """None where the question lacks what the method needs."""
     query: Query = selection.query.but(cut=0, sort="score", missed=False, build=selection.build.id)
+    if method == "taught":
+        return selection.but(query.but(rank="blend")) if taught_pages(selection) else None
+    query = query.but(concept=[str(each.wording.without("lessons")) for each in selection.concepts])
     if method == "blend":
         return selection.but(query.but(rank="blend"))
     if method == "paper-manual":
@@ -59,7 +67,16 @@ def _selection(selection: Selection, method: Method) -> Selection | None:
         return selection.but(query.but(rank="paper", concept=[str(topic)])) if topic else None
     seeds_only = query.but(
         concept=[
-            str(replace(each.wording, topics=None, excluded_topics=(), added_topics=(), unticked_topics=()))
+            str(
+                replace(
+                    each.wording,
+                    topics=None,
+                    excluded_topics=(),
+                    added_topics=(),
+                    unticked_topics=(),
+                    lessons=(),
+                )
+            )
             for each in selection.concepts
         ]
     )
@@ -72,7 +89,8 @@ def run(selection: Selection, method: Method) -> list[str] | None:
     """The ids of the best pages with any evidence at all."""
     if not (chosen := _selection(selection, method)):
         return None
-    rows = np.array([hit.row for hit in chosen.top(DEPTH)], int)
+    seen = taught_pages(selection)
+    rows = np.array([hit.row for hit in chosen.top(DEPTH + len(seen)) if hit.row not in seen][:DEPTH], int)
     return selection.build.bundle.pages["id"].take(rows).to_pylist()
 
 

@@ -24,11 +24,12 @@ CREATE TABLE judgements (
     build TEXT NOT NULL DEFAULT '',
     page TEXT NOT NULL,
     seal INTEGER NOT NULL DEFAULT 0,
-    relevant INTEGER NOT NULL,
+    -- yes, no or unsure.
+    verdict TEXT NOT NULL,
     -- The question in full when this was judged, with its topics and switches.
     asked TEXT NOT NULL,
     PRIMARY KEY (owner, question, build, page)
 );
-INSERT INTO judgements (owner, question, page, relevant, asked)
-    SELECT owner, question, page, relevant, asked FROM old_judgements ORDER BY rowid;
+INSERT INTO judgements (owner, question, page, verdict, asked)
+    SELECT owner, question, page, CASE WHEN relevant THEN 'yes' ELSE 'no' END, asked FROM old_judgements ORDER BY rowid;
 DROP TABLE old_judgements;

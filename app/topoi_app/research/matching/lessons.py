@@ -1,0 +1,40 @@
+"""A concept together with its lesson."""
+
+from dataclasses import replace
+
+from topoi import words
+from topoi_app.research.corpus import sets
+from topoi_app.research.corpus.build import Build
+from topoi_app.research.corpus.judged import Verdicts
+from topoi_app.research.matching import evidence, learning, scoring
+from topoi_app.research.matching.concepts import Concept, resolve
+from topoi_app.research.question.query import Query
+from topoi_app.research.question.wording import Wording, check_size
+
+
+def concept_of(build: Build, query: Query, text: str) -> Concept:
+    wording = Wording.parse(text)
+    if not wording.lessons:
+        return resolve(build, query, text)
+    check_size(wording)
+    lesson = build.lesson(wording.lessons[0])
+    if not (wording.seeds or wording.named_topics):
+        wording = Wording.parse(f"{lesson.seeds},{text}")
+    concept = replace(resolve(build, query, str(wording.without("lessons"))), wording=wording, lesson=lesson)
+    return taught(build, concept, lesson.decided) if query.rank == "blend" else concept
+
+
+def taught(build: Build, concept: Concept, verdicts: Verdicts) -> Concept:
+    """What these verdicts, and no others, make of a concept."""
+    plain, cut = replace(concept, learnt=None), evidence.DEFAULT_CUTS["blend"]
+    if not verdicts:
+        return plain
+    unwanted = scoring.excluding(plain.excluded_words, plain.wording.excluded_topics)
+    matching = sets.all_of(evidence.matching(build, plain, "blend", cut), but=unwanted)
+    begun = learning.start(build, evidence.evidence(build, plain, "blend"), matching, cut)
+    vocabulary = build.vocabulary
+    forms = (
+        form for each in plain.wording.unticked_words for form in vocabulary.spellings(words.plain(each))
+    )
+    struck = vocabulary.likeliest[vocabulary.rows_of(form.key for form in forms)]
+    return replace(plain, learnt=learning.learn(build, begun, verdicts, tuple(sorted(struck.tolist()))))
