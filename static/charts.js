@@ -44,6 +44,18 @@ function makeRoomForLegend(data, layout, width) {
 
 const escaped = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replace(/[\0-\x1f]/g, " ");
 
+// Where there is a question, every chart of the page is about it.
+const asked = document.getElementById("asked");
+const usualTitle = [asked?.dataset.title, document.title].filter(Boolean).join(" · ");
+
+// A finding's own page of figures has no such control.
+function offerTitle(figure) {
+  const control = document.getElementById("retitling")?.content.firstElementChild.cloneNode(true);
+  if (!control) return;
+  control.querySelector("input").value = usualTitle;
+  figure.querySelector("figcaption").append(control);
+}
+
 // A saved image leaves the page behind, so it takes a title and its caption along. They are set above and
 // below Plotly's drawing, where nothing of that can run into them. All is done on the SVG's text, since the
 // page's security policy objects to parsing its styles.
@@ -64,11 +76,9 @@ async function standalone(figure) {
     }
   }
 
-  // Where there is a question, every chart of the page is about it.
-  const asked = document.getElementById("asked");
   const caption = figure.querySelector("figcaption").cloneNode(true);
   for (const part of caption.querySelectorAll(".on-screen")) part.remove();
-  write([asked?.dataset.title, document.title].filter(Boolean).join(" · "), 15, "bold");
+  write(figure.querySelector(".retitling input")?.value ?? usualTitle, 15, "bold");
   parts.push(`<g class="drawing" transform="translate(0 ${y + 8})">${drawn.replace(/^<svg[^>]*>|<\/svg>$/g, "")}</g>`);
   y += 8 + layout.height;
   for (const text of [figure.dataset.says, asked?.textContent, caption.textContent]) write(text, 12);
@@ -139,6 +149,7 @@ for (const figure of document.querySelectorAll(".chart")) {
   makeRoomForLegend(data, layout, plot.clientWidth);
   plot.style.height = `${layout.height}px`;
   Plotly.newPlot(plot, data, { dragmode: false, ...layout }, { responsive: true, displayModeBar: false });
+  offerTitle(figure);
   const wasSwipe = watchSwipes(plot);
   plot.on("plotly_click", ({ points }) => {
     const target = address(points[0]);

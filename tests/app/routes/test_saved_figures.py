@@ -89,3 +89,14 @@ def test_a_findings_figures_say_the_same_on_its_page_and_in_its_zip(desk, tab, b
     tab.goto((tmp_path / "zip/figure.html").as_uri())
     texts.append(read(browser, saved(tab, "svg", tmp_path)))
     assert all(part in text for text in texts for part in [*SAID, "Acker, 1870–1889"])
+
+
+def test_she_gives_a_figure_a_title_of_her_own(portal, tab, browser, tmp_path):
+    tab.goto(f"{portal.url}timeline?concept=Krieg")
+    tab.get_by_text("Edit the title before saving").first.press("Enter")
+    title = tab.get_by_label("Title of the saved figure").first
+    usual = title.input_value()
+    assert read(browser, saved(tab, "svg", tmp_path)).startswith(usual)
+    title.fill("Abb. 3: Krieg & <Frieden>")
+    text = read(browser, saved(tab, "svg", tmp_path))
+    assert text.startswith("Abb. 3: Krieg & <Frieden>") and usual not in text and "Edit the title" not in text
