@@ -59,6 +59,9 @@ class Citation:
     url: str
     language: str
     note: str
+    # Of a chunk: its number and its first words.
+    chunk: str
+    opening: str
 
     @property
     def years(self) -> str:
@@ -117,6 +120,8 @@ def cite(
         quote(address, safe="%/:?#[]@!$&'()*+,;="),
         language,
         _line(f"{begins} {note}"),
+        _line(page.page) if page.chunk else "",
+        _line(opening),
     )
 
 

@@ -25,6 +25,7 @@ from topoi_app.research.views.distinguish import Distinctions, distinguish
 from topoi_app.research.views.search import Results, search
 from topoi_app.research.views.table import Table
 from topoi_app.research.views.timeline import timeline
+from topoi_app.research.views.volumes import volume_list
 from topoi_app.workspace.findings import CitedPages, Finding, Outcome, View
 from topoi_app.workspace.owned import new_id
 
@@ -38,6 +39,7 @@ ANSWERS: dict[View, Callable[[Selection], Any]] = {
     "compare": compare,
     "challenge": challenge,
     "distinguish": distinguish,
+    "volumes": volume_list,
 }
 
 
@@ -106,7 +108,7 @@ def _sentences(view: View, result: Any) -> list[str]:
         return result.headline()
     if view == "challenge":
         return [result.conclusion, result.sentence]
-    if view == "distinguish":
+    if view in ("distinguish", "volumes"):
         return [result.sentence]
     matching = _("Matching pages: %(count)s.", count=number(result.total))
     if view == "concordance" and result.has_more:

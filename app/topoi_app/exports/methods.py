@@ -33,6 +33,8 @@ PAPER = (
     "Applying LDA for Complex Corpus Research Tasks in a Digital Humanities Project. "
     "TM ’15, Melbourne. ACM. https://doi.org/10.1145/2809936.2809939"
 )
+# The views that know nothing of groups and intervals.
+_LISTS = ("search", "concordance", "volumes")
 
 
 def methods(selection: Selection, view: str, result: Any, hidden: list[str]) -> str:
@@ -46,7 +48,7 @@ def methods(selection: Selection, view: str, result: Any, hidden: list[str]) -> 
             _("The hidden topics %(topics)s were not proposed or listed.", topics=", ".join(hidden))
         )
     compared = compared_in(selection, view, result)
-    if view not in ("search", "concordance"):
+    if view not in _LISTS:
         sentences += _measure(selection, view)
         sentences += _groups(selection, compared, view)
         sentences += _course(result) if view == "timeline" else []
@@ -63,7 +65,7 @@ def compared_in(selection: Selection, view: str, result: Any) -> list[Group]:
     """The groups that a result is about, which need not be all that the question has."""
     if view == "timeline":
         return groups(selection, len(result.series))
-    return [] if view in ("search", "concordance") else groups(selection)[: None if view == "compare" else 2]
+    return [] if view in _LISTS else groups(selection)[: None if view == "compare" else 2]
 
 
 def _corpus(build: Build) -> Iterator[str]:
@@ -179,9 +181,7 @@ def _question(selection: Selection) -> Iterator[str]:
 def _forms(selection: Selection, view: str) -> Iterator[str]:
     """Those of every word that decided which pages were considered or matched."""
     build, query = selection.build, selection.query
-    grouping = [each for name in GROUPS for each in getattr(query, name)] * (
-        view not in ("search", "concordance")
-    )
+    grouping = [each for name in GROUPS for each in getattr(query, name)] * (view not in _LISTS)
     searches = [
         each.value for each in build.fields.flat([*selection.conditions, *grouping]) if each.field == ".q"
     ]

@@ -13,6 +13,7 @@ from topoi_app import links
 from topoi_app.research.corpus.following import follow_volume
 from topoi_app.research.question.query import Query, Text
 from topoi_app.research.views.explorer import intruders, pairs, volume, word
+from topoi_app.routes import looking_up
 from topoi_app.routes.context import CurrentBuild, OpenWorkspace, Selected, select
 from topoi_app.routes.forms import redirect
 from topoi_app.routes.guard.access import Reader, Writer
@@ -20,6 +21,7 @@ from topoi_app.routes.rendering import view
 from topoi_app.workspace import intrusion
 
 router = APIRouter()
+router.include_router(looking_up.router)
 
 
 class ModelQuery(Query):

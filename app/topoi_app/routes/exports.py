@@ -12,6 +12,7 @@ from topoi.errors import TopoiError
 from topoi.i18n import _
 from topoi_app.exports import lists
 from topoi_app.exports.citations import CITATION_WRITERS, Citation, CitationFormat, cite, openings
+from topoi_app.exports.footnotes import Footnote, as_lines, footnote
 from topoi_app.exports.freezing import ANSWERS
 from topoi_app.exports.tables import TABLE_WRITERS, Item, TableFormat, batches
 from topoi_app.research.corpus.build import Build
@@ -27,7 +28,10 @@ from topoi_app.workspace.bookmarks import bookmarks
 
 router = APIRouter(include_in_schema=False)
 
-Exported = Literal["search", "texts", "concordance", "timeline", "compare", "challenge", "distinguish"]
+Exported = Literal[
+    "search", "texts", "concordance", "timeline", "compare", "challenge", "distinguish", "volumes"
+]
+CitedAs = Literal[CitationFormat, "txt"]
 INCOMPLETE = b"\r\nINCOMPLETE: this download failed here. Download it again.\r\n"
 _TYPES = {
     "csv": "text/csv; charset=utf-8",
@@ -36,6 +40,7 @@ _TYPES = {
     "ris": "application/x-research-info-systems; charset=utf-8",
     "bib": "application/x-bibtex; charset=utf-8",
     "csl.json": "application/vnd.citationstyles.csl+json",
+    "txt": "text/plain; charset=utf-8",
     "zip": "application/zip",
 }
 
@@ -77,8 +82,9 @@ def table_download(name: str, kind: TableFormat, table: Table) -> Response:
     return download(name, kind, TABLE_WRITERS[kind](Table(table.columns, _begun(table.rows))))
 
 
-def _citations(name: str, kind: CitationFormat, citations: Iterable[Citation]) -> Response:
-    return download(name, kind, CITATION_WRITERS[kind](_begun(citations)))
+def _citations(name: str, kind: CitedAs, citations: Iterable[Citation]) -> Response:
+    write = as_lines if kind == "txt" else CITATION_WRITERS[kind]
+    return download(name, kind, write(_begun(citations)))
 
 
 def _begun(items: Iterable[Item]) -> Iterator[Item]:
@@ -118,14 +124,18 @@ def _cited(request: Request, build: Build, pages: Iterable[Reference]) -> Iterat
         yield from (cite(page, language, portal, build.id, opening=begun.get(page.id, "")) for page in batch)
 
 
+def footnote_of(request: Request, build: Build, page: Reference) -> Footnote:
+    return footnote(next(_cited(request, build, [page])))
+
+
 @router.get("/export/citations/search.{kind}")
-def cite_results(request: Request, _reader: Reader, kind: CitationFormat, selection: Uncarried) -> Response:
+def cite_results(request: Request, _reader: Reader, kind: CitedAs, selection: Uncarried) -> Response:
     return _citations("search", kind, _cited(request, selection.build, lists.every_page(selection)))
 
 
 @router.get("/export/citations/bookmarks.{kind}")
 def cite_bookmarks(
-    request: Request, workspace: OpenWorkspace, build: CurrentBuild, reader: Reader, kind: CitationFormat
+    request: Request, workspace: OpenWorkspace, build: CurrentBuild, reader: Reader, kind: CitedAs
 ) -> Response:
     language, portal, marks = (
         build.settings.language,
@@ -146,7 +156,7 @@ def cite_page(
     request: Request,
     _reader: Reader,
     build: CurrentBuild,
-    kind: CitationFormat,
+    kind: CitedAs,
     page: str,
     earlier: Annotated[str, Query(alias="build")] = "",
 ) -> Response:

@@ -56,6 +56,7 @@ templates.filters |= {
     "zip_self": lambda values: [(value, value) for value in values],
     "day": lambda moment: format_date(datetime.fromisoformat(moment), "long", i18n.language.get()),
 }
+templates.tests["beginning"] = str.startswith
 templates.globals |= {
     "figures": figures,
     "links": links,

@@ -15,7 +15,7 @@ from topoi_app.research.question.query import Query
 from topoi_app.workspace.database import Workspace
 from topoi_app.workspace.owned import VISIBLE, Owned
 
-View = Literal["search", "concordance", "timeline", "compare", "challenge", "distinguish"]
+View = Literal["search", "concordance", "timeline", "compare", "challenge", "distinguish", "volumes"]
 Cell = str | int | float | None
 
 

@@ -17,13 +17,13 @@ from topoi_app.research.corpus.memory import remembered
 class Cells:
     def __init__(self, bundle: Bundle) -> None:
         _, first_rows, self.sizes = np.unique(bundle.column("cell"), return_index=True, return_counts=True)
-        self._first = bundle.pages.take(first_rows)
+        self.first_pages = bundle.pages.take(first_rows)
         self.count = len(first_rows)
-        self.work = self._first["work"].to_numpy()
+        self.work = self.first_pages["work"].to_numpy()
         # NaN when undated.
-        self.year = self._first["year"].to_numpy().astype(float)
-        self.date = days(self._first).to_numpy().astype(float)
-        volumes = self._first["volume"].combine_chunks().dictionary_encode()
+        self.year = self.first_pages["year"].to_numpy().astype(float)
+        self.date = days(self.first_pages).to_numpy().astype(float)
+        volumes = self.first_pages["volume"].combine_chunks().dictionary_encode()
         self.volume = volumes.indices.to_numpy()
         self.volume_ids: list[str] = volumes.dictionary.to_pylist()
         self._page_cells = bundle.column("cell")
@@ -37,7 +37,7 @@ class Cells:
             steps, which = np.unique(step.of(self.date), return_inverse=True)
             named = [() if np.isnan(each) else (step.when(int(each)),) for each in steps]
             return [named[each] for each in which.tolist()]
-        found = pc.map_lookup(self._first["metadata"], field, "first")
+        found = pc.map_lookup(self.first_pages["metadata"], field, "first")
         return [tuple(sorted(values or ())) for values in found.to_pylist()]
 
     @remembered(64)
@@ -54,7 +54,7 @@ class Cells:
     @cached_property
     def volume_titles(self) -> list[str]:
         _, first_cells = np.unique(self.volume, return_index=True)
-        titles = self._first["title"].take(first_cells).to_pylist()
+        titles = self.first_pages["title"].take(first_cells).to_pylist()
         return [title or volume for title, volume in zip(titles, self.volume_ids, strict=True)]
 
     @cached_property
