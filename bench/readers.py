@@ -31,8 +31,9 @@ from topoi.project import Project
 from topoi.settings import Settings
 from topoi_pipeline.readers.decoding import byte_blocks, lines
 from topoi_pipeline.readers.markup import sniff
-from topoi_pipeline.readers.page_files import LEAVES
+from topoi_pipeline.readers.page_files import SHEETS
 from topoi_pipeline.readers.plan import plan
+from topoi_pipeline.readers.printed import leaf_of
 from topoi_pipeline.readers.records import records
 from topoi_pipeline.readers.source import Options
 from topoi_pipeline.runner import Runner
@@ -165,7 +166,11 @@ def account(path: Path, file_format: str) -> tuple[int, int, Counter, Counter]:
     printed, joins = printed_lines(path, file_format)
     printed = list(filter(None, printed))
     expected = Counter(word for line in printed for word in line)
-    read = Counter(word for leaf in LEAVES[file_format](path) for word in tokens(leaf.text))
+    leaves = list(map(leaf_of, SHEETS[file_format](path)))
+    texts = [
+        text for leaf in leaves for text in (leaf.text, leaf.notes, *(aside.text for aside in leaf.asides))
+    ]
+    read = Counter(word for text in texts for word in tokens(text))
     total, joined = expected.total(), 0
     for index, line in enumerate(printed):
         for count in (1, 2):

@@ -59,6 +59,8 @@ class Settings(BaseModel):
     work: str | None = None
     # Left out, it is what the sources say of most pages; a build's settings have it filled in.
     articles: bool | None = None
+    # Whole sheets of a newspaper, even where its METS marks articles.
+    sheets: bool = False
     access: Literal["personal", "public", "accounts"] = "personal"
     examples: list[Example] = []
     models: dict[Annotated[str, StringConstraints(pattern=f"^{MODEL_NAME}$")], ModelSettings] = Field(

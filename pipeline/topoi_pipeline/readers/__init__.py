@@ -2,19 +2,21 @@
 
 from collections.abc import Callable
 
-from topoi_pipeline.readers import docx, hocr, iiif, mets, page_files, pdf, tables, tei, text
+from topoi_pipeline.readers import didl, docx, html, iiif, mets, page_files, pdf, tables, tei, text
 from topoi_pipeline.readers.source import Options, Reading, Source
 
 # Each format's reader and file extensions; those without any are told by their content.
 # Of the copies of one volume in several formats, the one that stands first here is read.
 READERS: dict[str, tuple[Callable[[Source, Options], Reading], str]] = {
     "mets": (mets.read, ""),
+    "didl": (didl.read, ""),
+    "articletext": (didl.read_articles, ""),
     "tei": (tei.read, ""),
     "pages": (page_files.read, ""),
     "text": (text.read, ".txt .text .md"),
     "docx": (docx.read, ".docx"),
     "pdf": (pdf.read, ".pdf"),
-    "html": (hocr.read_html, ""),
+    "html": (html.read, ""),
     "csv": (tables.read, ".csv .tsv .tab"),
     "json": (tables.read, ".json .jsonl .ndjson"),
     "spreadsheet": (tables.read, ".xlsx .xlsm .xlsb .xls .ods"),

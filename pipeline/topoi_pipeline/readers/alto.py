@@ -1,74 +1,123 @@
 """ALTO, in every version."""
 
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Set
 from pathlib import Path
 
-from topoi_pipeline.readers.hyphens import MARKS, SOFT, flow, mend
-from topoi_pipeline.readers.markup import Element, contents, parse
-from topoi_pipeline.readers.source import Leaf
+from topoi_pipeline.readers.hyphens import MARKS
+from topoi_pipeline.readers.markup import Element, contents, local, parse
+from topoi_pipeline.readers.sheets import END, Block, Half, Line, Role, Sheet, printed_number, role_named
 
-_WORD = re.compile(r"\w(?:.*[\w\u0300-\u036f])?")
-
-
-@dataclass(slots=True)
-class _FirstHalf:
-    """A divided word that waits for its end. It stands at `line[index]`."""
-
-    line: list[str]
-    index: int
-    text: str
-    whole: str | None
-    # The whole word in the other readings of it.
-    rivals: tuple[str | None, ...] = ()
-
-    def is_ended_by(self, text: str, kind: str | None, whole: str | None) -> bool:
-        if kind == "HypPart2":
-            return (
-                not whole
-                or not self.whole
-                or whole in (self.whole, *self.rivals)
-                or _core(text) in self.whole
-            )
-        return kind is None and _core(self.text.rstrip(MARKS) + text) == _core(self.whole or "")
-
-    def end(self, text: str, whole: str | None) -> None:
-        head, whole = self.text.rstrip(MARKS), self.whole or whole
-        written = head + text
-        tail = re.match(r"\w+", text)
-        # OCR engines also mark "Ein-" and "und" as the halves of one word.
-        between = mend(_core(head), "-", tail[0]) if tail and _core(head) else ""
-        if between and (not whole or _core(whole) in (_core(written), _core(f"{head}-{text}"))):
-            whole = head + between + text
-        elif whole and whole == _core(whole) and (word := _WORD.search(written)):
-            whole = written[: word.start()] + whole + written[word.end() :]
-        self.line[self.index] = (whole or written).rstrip(SOFT)
+_BLOCKS = ("{*}TextBlock", "{*}ComposedBlock", "{*}Illustration", "{*}GraphicalElement")
+# The type of what stands in each margin, and its most words: layout analysis puts footnotes there too.
+_MARGINS = {
+    "TopMargin": ("header", 20),
+    "BottomMargin": ("footer", 6),
+    "LeftMargin": ("marginalia", 0),
+    "RightMargin": ("marginalia", 0),
+}
 
 
-def _core(text: str) -> str:
-    return word[0] if (word := _WORD.search(text)) else ""
-
-
-def leaves(path: Path) -> Iterator[Leaf]:
+def sheets(path: Path, wanted: Set[str] = frozenset()) -> Iterator[Sheet]:
+    """`wanted` are the ids of blocks, lines and words whose spans are asked for."""
     root = parse(path, blanks_matter=False)
     if (first := next(root.iter("{*}String"), None)) is not None and "}CONTENT" in " ".join(first.keys()):
         _drop_attribute_prefixes(root)
     image = next(iter(contents(root, "Description/sourceImageInformation/fileName")), None)
     order = [ref.get("REF", "") for ref in root.iterfind("{*}ReadingOrder//{*}ElementRef")]
     ranks = {name: rank for rank, name in enumerate(" ".join(order).split())}
+    tags = {
+        tag.get("ID"): tag.get("LABEL")
+        for tag in root.iterfind("{*}Tags/*")
+        if local(tag) != "NamedEntityTag"
+    }
     for page in list(root.iter("{*}Page")) or [root]:
-        blocks = list(page.iter("{*}TextBlock")) or [page]
+        elements = list(page.iter("{*}TextBlock")) or [page]
+        sheet = Sheet(image=image)
+        for position, element in enumerate(elements if wanted else ()):
+            for name in (holder.get("ID") for holder in (element, *element.iterancestors())):
+                if name in wanted:
+                    sheet.mark(name, (position, 0, 0), (position, END, END))
+        if finer := wanted - sheet.spans.keys():
+            sheet.pictures = {name for block in page.iter(*_BLOCKS) if (name := block.get("ID")) in finer}
+            finer -= sheet.pictures
+        blocks = {element: _block(element, at, finer, sheet) for at, element in enumerate(elements)}
+        # Some programs put all of a page into its margin.
+        has_body = any(
+            local(element.getparent()) not in _MARGINS for element in elements if element is not root
+        )
+        for element, block in blocks.items():
+            block.role = _role(element, block.lines, tags, has_body)
         if ranks:
-            blocks.sort(key=lambda block: _rank(block, ranks))
-        leaf = _leaf(blocks)
-        leaf.label, leaf.image = page.get("PRINTED_IMG_NR", "").strip(), image
-        yield leaf
+            elements.sort(key=lambda element: _rank(element, ranks))
+        else:
+            elements.sort(key=lambda element: blocks[element].role == "note")
+            elements = _chained(_by_rows(elements, page, blocks))
+        sheet.blocks = [blocks[element] for element in elements]
+        sheet.label = page.get("PRINTED_IMG_NR", "").strip()
+        sheet.label = sheet.label or printed_number(sheet.blocks)
+        yield sheet
 
 
 def _drop_attribute_prefixes(root: Element) -> None:
     for element in root.iter():
         element.attrib.update({name.rpartition("}")[2]: value for name, value in element.items()})
+
+
+def _measure(element: Element, name: str) -> float:
+    try:
+        return float(element.get(name, 0))
+    except ValueError:
+        return 0
+
+
+def _block(element: Element, position: int, wanted: Set[str], sheet: Sheet) -> Block:
+    top, height = _measure(element, "VPOS"), _measure(element, "HEIGHT")
+    block = Block([], extent=(top, top + height) if height else None, position=position)
+    for number, line in enumerate(element.iter("{*}TextLine")):
+        strings = list(line.iterchildren("{*}String", "{*}HYP"))
+        words, marked = _words(strings)
+        if wanted:
+            if (name := line.get("ID")) in wanted:
+                sheet.mark(name, (position, number, 0), (position, number, END))
+            for index, string in enumerate(strings):
+                if (name := string.get("ID")) in wanted:
+                    # A hyphen goes with the word before it.
+                    last = index + (index + 2 == len(strings) and strings[-1].tag.endswith("HYP"))
+                    sheet.mark(name, (position, number, index), (position, number, last))
+                    marked = True
+        block.lines.append(words if marked else " ".join(filter(None, words)))  # type: ignore[arg-type]
+    return block
+
+
+def _words(strings: list[Element]) -> tuple[list[str | Half], bool]:
+    """One for each element, and whether any is a part of a divided word."""
+    words: list[str | Half] = []
+    marked = False
+    for string in strings:
+        text = string.get("CONTENT", "").strip()
+        if len(text) < 4 and not text.isalpha() and string.tag.endswith("HYP"):
+            marked = True
+            words.append(Half(text if len(text) == 1 and text in MARKS else "-", "HYP", None))
+            continue
+        text = text or "".join(glyph.get("CONTENT", "") for glyph in string.iterchildren("{*}Glyph"))
+        kind, whole = string.get("SUBS_TYPE"), string.get("SUBS_CONTENT")
+        if whole or (kind and text):
+            marked = True
+            words.append(Half(text, kind, whole))
+        else:
+            words.append(text)
+    return words, marked
+
+
+def _role(element: Element, lines: list[Line], tags: dict[str, str], has_body: bool) -> Role:
+    for holder in (element, *element.iterancestors()):
+        names = [holder.get("TYPE"), *map(tags.get, holder.get("TAGREFS", "").split())]
+        for name in filter(None, names):
+            if (role := role_named(name, lines)) != "text":
+                return role
+        if has_body and (margin := _MARGINS.get(local(holder))):
+            return role_named(margin[0], lines, margin[1])
+    return "text"
 
 
 def _rank(block: Element, ranks: dict[str, int]) -> int:
@@ -77,41 +126,63 @@ def _rank(block: Element, ranks: dict[str, int]) -> int:
     )
 
 
-def _leaf(blocks: list[Element]) -> Leaf:
-    paragraphs: list[list[list[str]]] = []
-    waiting: _FirstHalf | None = None
-    remainder = None
-    for block in blocks:
-        paragraphs.append([])
-        for element in block.iter("{*}TextLine"):
-            line: list[str] = []
-            before = None
-            paragraphs[-1].append(line)
-            for string in element.iterchildren("{*}String", "{*}HYP"):
-                text = string.get("CONTENT", "").strip()
-                if len(text) < 5 and string.tag.endswith("HYP"):
-                    spelt_out = waiting and waiting.line is line
-                    if line and not spelt_out and line[-1][-1] not in MARKS:
-                        line[-1] += text if len(text) == 1 and text in MARKS else "-"
-                    continue
-                kind, whole = string.get("SUBS_TYPE"), string.get("SUBS_CONTENT")
-                if not text and not len(string) and not whole:
-                    continue
-                text = text or "".join(glyph.get("CONTENT", "") for glyph in string.iterchildren("{*}Glyph"))
-                # Chronicling America repeats a half for each reading that the OCR engine considered.
-                is_rival = kind in ("HypPart1", "HypPart2") and kind == before
-                before = kind
-                if is_rival:
-                    if waiting:
-                        waiting.rivals += (whole,)
-                elif waiting and waiting.is_ended_by(text, kind, whole):
-                    waiting.end(text, whole)
-                    waiting = None
-                elif kind == "HypPart1" or (whole and not kind and whole.startswith(text.rstrip(MARKS))):
-                    waiting = _FirstHalf(line, len(line), text, whole)
-                    line.append(whole or text.rstrip(MARKS) + "-")
-                elif text:
-                    line.append(text)
-                    remainder = remainder or (text if kind == "HypPart2" else None)
-    text = flow([[" ".join(line) for line in lines] for lines in paragraphs])
-    return Leaf(text, completes_word=bool(waiting and waiting.whole), remainder=remainder)
+def _by_rows(elements: list[Element], page: Element, blocks: dict[Element, Block]) -> list[Element]:
+    """With the cells of each table row by row."""
+    slots = {element: slot for slot, element in enumerate(elements)}
+    for table in page.iter("{*}ComposedBlock"):
+        if table.get("TYPE", "").lower() != "table":
+            continue
+        extents = {cell: extent for cell in table.iter("{*}TextBlock") if (extent := blocks[cell].extent)}
+        rows, row, foot = {}, 0, float("-inf")
+        for cell in sorted(extents, key=extents.__getitem__):
+            top, bottom = extents[cell]
+            if top > foot:
+                row += 1
+            # A row reaches to the middle of its shortest cell.
+            foot = (top + bottom) / 2 if top > foot else min(foot, (top + bottom) / 2)
+            rows[cell] = row, _measure(cell, "HPOS")
+        for slot, cell in zip(
+            sorted(map(slots.__getitem__, rows)), sorted(rows, key=rows.__getitem__), strict=True
+        ):
+            elements[slot], slots[cell] = cell, slot
+    return elements
+
+
+def _chained(elements: list[Element]) -> list[Element]:
+    """Blocks that IDNEXT links follow the first of their chain. A composed block stands for what it holds."""
+    held: dict[Element, list[Element]] = {}
+    for element in elements:
+        for holder in (element, *element.iterancestors("{*}ComposedBlock")):
+            held.setdefault(holder, []).append(element)
+    if not any(holder.get("IDNEXT") for holder in held):
+        return elements
+    page = next(elements[0].iterancestors("{*}Page"), elements[0].getparent())
+    named = {block.get("ID"): block for block in page.iter(*_BLOCKS)}
+    after: dict[Element, Element] = {}
+    for holder, own in held.items():
+        target, passed = holder, set()
+        # A chain may lead through pictures.
+        while (target := named.get(target.get("IDNEXT") or "")) is not None and target not in passed:
+            passed.add(target)
+            if target in held:
+                after.setdefault(own[-1], held[target][0])
+                break
+    followers = set(after.values())
+    for holder, own in held.items():
+        for one, other in zip(
+            own, own[1:] if holder.get("IDNEXT") or own[0] in followers else (), strict=False
+        ):
+            if one not in after and other not in followers:
+                after[one] = other
+                followers.add(other)
+    return list(_walk([*(one for one in elements if one not in followers), *elements], after))
+
+
+def _walk(starts: Iterable[Element], after: dict[Element, Element]) -> dict[Element, None]:
+    done: dict[Element, None] = {}
+    for start in starts:
+        element: Element | None = start
+        while element is not None and element not in done:
+            done[element] = None
+            element = after.get(element)
+    return done

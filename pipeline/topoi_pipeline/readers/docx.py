@@ -7,6 +7,7 @@ from lxml import etree
 
 from topoi.corpus import Volume
 from topoi.errors import TopoiError
+from topoi_pipeline.readers import press
 from topoi_pipeline.readers.archives import check_document
 from topoi_pipeline.readers.decoding import squeeze
 from topoi_pipeline.readers.hyphens import join_hyphens
@@ -65,6 +66,9 @@ def read(source: Source, options: Options) -> Reading:
         sections[-1][1].append(text)
         for reference in paragraph.iter("{*}footnoteReference", "{*}endnoteReference"):
             sections[-1][1].extend(note_texts.pop((local(reference), _value(reference, "id")), ()))
+    whole = "\n\n".join(text for _, texts in sections for text in texts if text)
+    if articles := press.articles(source, whole, options):
+        return articles
     leaves = [
         Leaf(join_hyphens("\n\n".join(filter(None, texts))), chapter=chapter_name([], path))
         for path, texts in sections

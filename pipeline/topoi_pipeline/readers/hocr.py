@@ -1,29 +1,24 @@
-"""hOCR, and ordinary HTML."""
+"""hOCR."""
 
+import copy
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from lxml import etree
 
-from topoi.corpus import Volume
-from topoi_pipeline.readers.hyphens import flow
-from topoi_pipeline.readers.markup import Element, contents, parse_html
-from topoi_pipeline.readers.source import Leaf, Options, Reading, Source, chunked
+from topoi_pipeline.readers.html import html_lines
+from topoi_pipeline.readers.markup import Element, parse_html
+from topoi_pipeline.readers.sheets import Block, Line, Sheet, printed_number, role_named
 
-_LINE, _PARAGRAPH = "\u2028", "\u2029"
-_WORDS = {"ocrx_word", "ocr_word"}
-_LINES = {"ocr_line", "ocrx_line", "ocr_header", "ocr_footer", "ocr_caption", "ocr_textfloat"}
-_BLOCKS = {"ocr_par", "ocr_carea", "ocrx_block", "ocr_block", "ocr_column"}
-_AFTER_TAG = (
-    {"br": _LINE, "td": " ", "th": " "}
-    | dict.fromkeys(["p", "div", "li", "tr", "dt", "dd", "pre", "blockquote", "section"], _PARAGRAPH)
-    | {f"h{level}": _PARAGRAPH for level in range(1, 7)}
-)
+_FLOATS = {"ocr_pageno": "page number", "ocr_header": "header", "ocr_footer": "footer"}
 
 
-def leaves(path: Path) -> Iterator[Leaf]:
+def sheets(path: Path) -> Iterator[Sheet]:
     root = parse_html(path)
+    about = " ".join(meta.get("content", "") for meta in root.iterfind("head/meta")).lower()
+    # Tesseract has only `ocr_header`, and means any heading by it.
+    floats = {} if "tesseract" in about else _FLOATS
     # `del` holds the readings that the engine rejected.
     etree.strip_elements(root, "head", "script", "style", "del", with_tail=False)
     pages = [
@@ -33,40 +28,16 @@ def leaves(path: Path) -> Iterator[Leaf]:
         title = page.get("title", "")
         label = re.search(r"""\blpageno +["']?([^;"']+)""", title)
         image = re.search(r"""\b(?:image|file) +["']?([^;"']+)""", title)
-        yield Leaf(_text(page), label and label[1].strip(), image=image and image[1].strip())
+        heads = list(_take_heads(page, floats))
+        blocks = heads + [Block([*lines]) for lines in html_lines(page)]
+        yield Sheet(blocks, label[1].strip() if label else printed_number(heads), image and image[1].strip())
 
 
-def read_html(source: Source, options: Options) -> Reading:
-    root = parse_html(source.path)
-    title = next(iter(contents(root, "head/title")), source.id)
-    etree.strip_elements(root, "head", "script", "style", "nav", "del", with_tail=False)
-    return chunked(Volume(source.id, title), [Leaf(_text(root))], options)
-
-
-def _text(page: Element) -> str:
-    """Mark the ends of words, lines and paragraphs in the tree, then take its text in one go."""
-    for element in list(page.iter()):
-        kind = element.get("class", "")
-        classes = kind.split() if " " in kind else (kind,)
-        if not _WORDS.isdisjoint(classes):
-            if len(element):
-                _close_up(element)
-            if not element.tail:
-                element.tail = " "
-        elif not _LINES.isdisjoint(classes):
-            element.tail = _LINE + (element.tail or "")
-        elif end := _AFTER_TAG.get(element.tag) if _BLOCKS.isdisjoint(classes) else _PARAGRAPH:
-            element.tail = end + (element.tail or "")
-            if end == _PARAGRAPH:
-                element.text = end + (element.text or "")
-    text = etree.tostring(page, method="text", encoding="unicode", with_tail=False)
-    return flow([[" ".join(line.split()) for line in block.split(_LINE)] for block in text.split(_PARAGRAPH)])
-
-
-def _close_up(word: Element) -> None:
-    """Tesseract can give each letter an element on a line of its own, followed by its rejected readings."""
-    for inner in word.findall(".//*[@id]"):
-        if inner.get("id").startswith(("lstm_choices", "timestep", "symbol")):
-            inner.clear(keep_tail=True)
-    word.text = "".join(piece.strip() for piece in word.itertext())
-    del word[:]
+def _take_heads(page: Element, floats: dict[str, str]) -> Iterator[Block]:
+    for element in page.xpath(".//*[@class != 'ocrx_word']") if floats else ():
+        for name in filter(None, map(floats.get, element.get("class", "").split())):
+            lines: list[Line] = [line for lines in html_lines(copy.deepcopy(element)) for line in lines]
+            if (role := role_named(name, lines)) != "text":
+                for inner in list(element.iter()):
+                    inner.clear(keep_tail=True)
+                yield Block(lines, role)

@@ -15,19 +15,28 @@ _COMPOUND = re.compile(r"-(?<=\w-)(?=([^\W\d_]+))")
 _CONJUNCTIONS = frozenset(
     "und vnd unnd vnnd oder u od bzw bezw resp sowie bis als wie noch and or".split()  # noqa: SIM905
 )
+# These end many words of other languages, so they count only near the commonest words of their own.
+_DUTCH = re.compile(r"\b(?:het|een|zijn|niet|voor|wordt|werd|van de[nr]?|naar|ook)\b")
+_NORDIC = re.compile(r"\b(?:och|og|att|på|paa|ikke|inte|af|av|som|til)\b")
+_LOCAL_CONJUNCTIONS = {"en": _DUTCH, "of": _DUTCH, "och": _NORDIC, "og": _NORDIC, "eller": _NORDIC}
+_CONTEXT = 200
 # Words whose last syllable only looks like one.
 _WHOLE = re.compile(
     r"(?:.*kür|im)bis|(?:so|irgend)wie|dennoch|ge[sſ]und|(?:da|nie|je|ehe|vor|noch|oft)mals"
+    r"|.*(?:[aeou]i|ee)en|alsof|.*(?:al|ol)og"
     r"|(?:thous|husb|err|brig|vi|isl|comm|dem)and"
     r"|(?:.*(?:hon|col|lab|fav|vap|hum|rum|vig|rig|val|flav|emper|err|mirr|auth|sail|tail|govern|warri"
     r"|eri|seni|juni|pri|ess|at|it|ct|vis|neighb|harb|endeav|behavi|man|ten|arm|liqu|conquer|jur|may))or"
 )
 
 
-def mend(head: str, mark: str, tail: str, compounds: frozenset[str] | set[str] = frozenset()) -> str:
+def mend(
+    head: str, mark: str, tail: str, compounds: frozenset[str] | set[str] = frozenset(), context: str = ""
+) -> str:
     """What stands between the halves on one line: nothing, a hyphen, or a hyphen and a space."""
     hyphen = "-" if mark in ("¬", SOFT) else mark
-    if tail in _CONJUNCTIONS and not _WHOLE.fullmatch((head + tail).lower()):
+    is_local = tail in _LOCAL_CONJUNCTIONS and _LOCAL_CONJUNCTIONS[tail].search(context)
+    if (is_local or tail in _CONJUNCTIONS) and not _WHOLE.fullmatch((head + tail).lower()):
         return hyphen + " "
     if head[-1].isdigit() or tail.isdigit() or f"{head}-{tail}".lower() in compounds:
         return hyphen
@@ -72,7 +81,8 @@ def join_hyphens(text: str) -> str:
                 continue
             head, mark, after = division
             compounds = _compounds(text) if compounds is None else compounds
-            between = mend(head, mark, tail[0], compounds)
+            context = text[max(0, start - _CONTEXT) : start] + " " + text[tail.end() : end + _CONTEXT]
+            between = mend(head, mark, tail[0], compounds, context)
             if between and gap[0].count("\n") > 1:
                 continue
             pieces += [text[done : start - after], between]
@@ -86,7 +96,7 @@ def join_pages(first: str, second: str) -> tuple[str, str]:
     """Move the rest of a word that is divided between two pages to the first of them."""
     if (division := _division(first)) and (tail := _TAIL.match(second)):
         head, mark, after = division
-        if tail[0].islower() and not mend(head, mark, tail[0]):
+        if tail[0].islower() and not mend(head, mark, tail[0], context=first[-_CONTEXT:]):
             rest, *others = second.split(None, 1)
             return first[:-after] + rest, "".join(others)
     return first, second

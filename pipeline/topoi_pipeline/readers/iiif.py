@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from topoi.corpus import Page, Volume
+from topoi.corpus import Date, Page, Volume
 from topoi.errors import TopoiError
 from topoi_pipeline.readers import json_rows
 from topoi_pipeline.readers.columns import Columns
@@ -17,7 +17,14 @@ from topoi_pipeline.readers.names import stem, web_address
 from topoi_pipeline.readers.source import NoText, Options, Reading, Source
 from topoi_pipeline.shards import Problem
 
-_DATE_LABEL = re.compile(r"(?!.*(?:digit|record|scan)).*(?:date|datum|year|jahr|creation|entstehung).*", re.I)
+_DATE_LABEL = re.compile(r"date|datum|year|jahr|creat(?:ion|ed)|entstehung|issued|published", re.I)
+# Of the digital copy, its record, or a person.
+_OTHER_DATE = re.compile(
+    r"digit|num[ée]ris|record|scan|updat|modif|chang|aktualis|änder|mise (?:à jour|en ligne)|online"
+    r"|added|upload|captur|acqui|access|erwerb|birth|death",
+    re.I,
+)
+_WIDTH = 1600
 
 
 def is_manifest(path: Path) -> bool:
@@ -66,11 +73,42 @@ def _image(canvas: dict[str, Any]) -> str | None:
     for body in _objects(canvas, "images", "resource") + _objects(canvas, "items", "items", "body"):
         picture = next(iter(_objects(body, "default") + _objects(body, "items")), body)
         address, service = _address(picture), _address(picture.get("service"))
-        if service and not re.search(r"\.(?:jpe?g|png|webp)$", address or "", re.I):
-            return f"{service.rstrip('/')}/full/!1600,1600/0/default.jpg"
+        if service and not re.search(r"\.(?:jpe?g|png|webp)$", (address or "").partition("?")[0], re.I):
+            return f"{service.rstrip('/')}/full/{_request(picture)}.jpg"
         if address:
             return address
     return None
+
+
+def _request(picture: dict[str, Any]) -> str:
+    """Size, rotation and quality, within what the level and version of its image service offer."""
+    service = next(iter(_objects(picture, "service")), {})
+    about = " ".join(str(service.get(name, "")) for name in ("profile", "@context", "type", "@type"))
+    whole = "max" if re.search(r"image/3|ImageService3", about) else "full"
+    is_third = whole == "max"
+    if "level0" in about:
+        offered = [(size.get("width"), size.get("height")) for size in _objects(service, "sizes")]
+        sizes = [(wide, high) for wide, high in offered if isinstance(wide, int) and isinstance(high, int)]
+        width, height = min(sizes, key=lambda size: abs(size[0] - _WIDTH), default=(0, 0))
+        size = whole if width < _WIDTH / 2 else f"{width},{height if is_third else ''}"
+    elif isinstance(picture.get("width"), int) and picture["width"] <= _WIDTH:
+        size = whole
+    else:
+        size = f"{_WIDTH}," if "level1" in about else f"!{_WIDTH},{_WIDTH}"
+    return f"{size}/0/{'native' if re.search(r'image/1|image-api|ImageService1', about) else 'default'}"
+
+
+def _date(manifest: dict[str, Any], row: dict[str, list[str]], named: Date | None) -> Date | None:
+    written = (" ".join(texts) for label, texts in row.items() if _DATE_LABEL.search(label))
+    stated = named or next(filter(None, map(parse_date, written)), None)
+    # navDate has to name a day, so 1 January stands for a whole year.
+    day = next(
+        (parse_date(text[:10].partition("-01-01")[0]) for text in _texts(manifest.get("navDate"))), None
+    )
+    is_finer = (
+        stated and day and day.day and not stated.day and stated.year_from == stated.year_to == day.year
+    )
+    return day if is_finer or not stated else stated
 
 
 def _volume(volume: Volume, manifest: dict[str, Any], options: Options) -> Volume:
@@ -82,10 +120,7 @@ def _volume(volume: Volume, manifest: dict[str, Any], options: Options) -> Volum
     columns = Columns.of((label for label in row if not label.startswith("_")), options.columns)
     metadata = columns.metadata(row)
     authors = tuple(metadata.pop("author", ()))
-    written = [" ".join(texts) for label, texts in row.items() if _DATE_LABEL.fullmatch(label)]
-    # navDate has to name a day, so 1 January stands for a whole year.
-    written += [text.partition("-01-01")[0] for text in _texts(manifest.get("navDate"))]
-    dated = next(filter(None, map(parse_date, written)), None)
+    own = {label: texts for label, texts in row.items() if not _OTHER_DATE.search(label)}
     title = columns.get(row, "title") or next(iter(_texts(manifest.get("label"))), "")
     link = web_address(columns.get(row, "url")) or _address(
         manifest.get("homepage") or manifest.get("related")
@@ -94,9 +129,10 @@ def _volume(volume: Volume, manifest: dict[str, Any], options: Options) -> Volum
         volume.id,
         title if title and volume.title in (None, volume.id) else volume.title,
         volume.authors or authors,
-        volume.date or columns.date(row)[0] or dated,
+        volume.date or _date(manifest, own, columns.date(row)[0]),
         volume.url or link,
         metadata | volume.metadata,
+        volume.dated_by if volume.date else "the IIIF manifest",
     )
 
 

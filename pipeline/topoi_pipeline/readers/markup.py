@@ -1,9 +1,11 @@
 """Parsing XML and HTML, with nothing loaded from outside the file."""
 
 import re
+from collections.abc import Iterator
 from html.entities import name2codepoint
+from itertools import chain
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from lxml import etree
 
@@ -19,9 +21,18 @@ _ROOTS = {
     b"alto": "alto",
     b"pcgts": "page",
     b"mets": "mets",
+    b"didl": "didl",
     b"tei": "tei",
     b"tei.2": "tei",
     b"teicorpus": "tei",
+}
+_SAFE: dict[str, Any] = {
+    "resolve_entities": "internal",
+    "no_network": True,
+    "load_dtd": False,
+    "collect_ids": False,
+    "remove_comments": True,
+    "remove_pis": True,
 }
 # XHTML's way to write an empty element, which an HTML parser takes for an opening tag.
 _SELF_CLOSED = re.compile(r"<(title|script|style|span|div|p)\b([^<>]*)/>")
@@ -37,8 +48,12 @@ def sniff(path: Path) -> str:
     root = found[1].lower() if (found := _TAG.match(start, max(position, 0))) else b""
     if root in _ROOTS:
         return _ROOTS[root]
-    if root == b"oai-pmh" and b"mets" in _TAG.findall(start):
-        return "mets"
+    if root == b"oai-pmh" and (held := {b"mets", b"DIDL"}.intersection(_TAG.findall(start))):
+        return "mets" if b"mets" in held else "didl"
+    if root == b"document" and re.search(rb"abbyy\.com/FineReader|<charParams", start):
+        return "abbyy"
+    if root == b"text" and set(_TAG.findall(start, position)) <= {b"text", b"title", b"p"}:
+        return "articletext"
     if re.search(rb"""class=["']?ocrx?_|name=["']ocr-""", start):
         return "hocr"
     return "html" if root == b"html" or ".htm" in path.name.lower() else "xml"
@@ -59,31 +74,41 @@ def parse(path: Path, blanks_matter: bool = True, line_break: str | None = None)
 
 
 def _text(path: Path) -> str:
+    return _undeclared("".join(whole(text_blocks(path), path)))
+
+
+def _undeclared(text: str) -> str:
     """Without the XML declaration, whose encoding no longer holds."""
-    text = "".join(whole(text_blocks(path), path))
     declaration = _DECLARATION.match(text)
     return "\n" * declaration[0].count("\n") + text[declaration.end() :] if declaration else text
 
 
 def parse_bytes(content: bytes, blanks_matter: bool = True) -> Element:
-    parser = etree.XMLParser(
-        resolve_entities="internal",
-        no_network=True,
-        load_dtd=False,
-        collect_ids=False,
-        remove_comments=True,
-        remove_pis=True,
-        remove_blank_text=not blanks_matter,
-    )
     try:
-        return etree.fromstring(content, parser)
+        return etree.fromstring(content, etree.XMLParser(**_SAFE, remove_blank_text=not blanks_matter))
     except etree.XMLSyntaxError as error:
-        cause = re.sub(
-            r",? (?:use|try|see) (?:XML_PARSE_HUGE|xmlCtxt)[^,]*", "", " ".join(str(error.msg).split())
-        )
-        raise TopoiError(
-            f"The XML is broken or past a limit ({cause}); correct it or get a new copy."
-        ) from None
+        raise _broken(error) from None
+
+
+def stream(path: Path, *tags: str) -> Iterator[Element]:
+    """The elements with these tags, in a file of any size. Each is emptied when the next is asked for."""
+    parser, blocks = etree.XMLPullParser(("end",), tag=tags, **_SAFE), text_blocks(path)
+    try:
+        for block in chain([_undeclared(next(blocks, ""))], blocks):
+            parser.feed(block.encode())
+            for _, element in parser.read_events():
+                yield element
+                element.clear()
+        parser.close()
+    except etree.XMLSyntaxError as error:
+        raise _broken(error) from None
+
+
+def _broken(error: etree.XMLSyntaxError) -> TopoiError:
+    cause = re.sub(
+        r",? (?:use|try|see) (?:XML_PARSE_HUGE|xmlCtxt)[^,]*", "", " ".join(str(error.msg).split())
+    )
+    return TopoiError(f"The XML is broken or past a limit ({cause}); correct it or get a new copy.")
 
 
 def parse_html(path: Path) -> Element:
@@ -102,6 +127,11 @@ def parse_html(path: Path) -> Element:
 def local(element: Element) -> str:
     """The tag without its namespace."""
     return element.tag.rpartition("}")[2]
+
+
+def attribute(element: Element, name: str) -> str:
+    """In any namespace."""
+    return next((value for key, value in element.items() if key.rpartition("}")[2] == name), "").strip()
 
 
 def find_all(element: Element, path: str) -> list[Element]:

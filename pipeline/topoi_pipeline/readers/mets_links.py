@@ -6,7 +6,8 @@ import unicodedata
 from pathlib import Path
 from urllib.parse import unquote
 
-from topoi_pipeline.readers.names import page_key, stem, suffix, volume_folder
+from topoi_pipeline.readers.decoding import COMPRESSIONS
+from topoi_pipeline.readers.names import IMAGES, page_key, stem, suffix, volume_folder
 
 _PAGE_SUFFIXES = (".xml", ".alto", ".hocr", ".html", ".xhtml", ".txt")
 
@@ -18,9 +19,12 @@ def _fold(name: str) -> str:
 class Locator:
     """Looks names up in folder listings, so that no link can lead upwards or outside."""
 
-    def __init__(self, mets: Path):
+    def __init__(self, mets: Path, from_within: bool = False):
+        """`from_within` says that the links are those of a file in one of its subfolders."""
         self._mets = mets
-        self._root = mets.parent.resolve()
+        # The BnF keeps the METS file with the articles in a folder beside that of the pages.
+        self._root = (mets.parent.parent if mets.parent.name == "toc" else mets.parent).resolve()
+        self._from_within = from_within or mets.parent.name == "toc"
         self._listings: dict[Path, dict[str, Path]] = {}
         self._by_key: dict[str, list[Path]] | None = None
         # Its own subfolders, as against those of other volumes, whose pages have the same names.
@@ -57,10 +61,11 @@ class Locator:
             folder = inner
         return self._listing(folder).get(parts[-1])
 
-    def find(self, link: str, group: str, file_id: str) -> Path | None:
+    def find(self, link: str, group: str, file_id: str, image: bool = False) -> Path | None:
         """The file at the longest end of the link, or one of that name in a folder of this volume."""
         address = link.partition("?")[0] if "://" in link else link
         parts = [part for part in re.split(r"[/\\]", _fold(unquote(address))) if part not in ("", ".")]
+        parts = parts[1:] if parts[:1] == [".."] and self._from_within else parts
         if not parts or (".." in parts and "://" not in link):
             return None
         for start in range(len(parts)):
@@ -69,7 +74,10 @@ class Locator:
         own = self._listing(self._root).get(_fold(group) + "/")
         name = parts[-1]
         # A download from an address without an extension gets one, and OCR-D names it after its id.
-        names = [name, name + ".xml", _fold(file_id) + (suffix(name) or ".xml")]
+        endings = IMAGES if image else (".xml",)
+        names = [name, *(name + ending for ending in endings)]
+        names += [_fold(file_id) + ending for ending in ([suffix(name)] if suffix(name) else endings)]
+        names += [name + packed for packed in COMPRESSIONS]
         for folder in ([own] if own else []) + self._folders:
             listed = self._listing(folder)
             for name in names:

@@ -11,7 +11,10 @@ from topoi_pipeline.readers.markup import Element, content, contents, find_all
 from topoi_pipeline.readers.names import web_address
 
 _DIGITAL = re.compile(r"ele[ck]troni|digit|online", re.I)
-_AUTHOR = re.compile(r"aut|cre|author|creator|verfasser(?:in)?", re.I)
+_AUTHOR = re.compile(r"aut|cre|author|creator|verfasser(?:in)?|auteur|autore?", re.I)
+_DATED = re.compile(r"(?:\d{4}-\d\d-\d\d|\d\d?\.\d\d?\.\d{4}).*")
+# What production software leaves where nobody has given a title.
+_PLACEHOLDER = re.compile(r"\W*(?:\w*placeholder\w*|untitled|no title|unknown|n/?a|null|none|)\W*", re.I)
 _EDITOR = re.compile(r"edt|editor|herausgeber(?:in)?|hrsg\.?", re.I)
 
 
@@ -20,37 +23,54 @@ def describe(volume_id: str, records: Sequence[Element], label: str | None) -> V
     metadata: dict[str, list[str]] = {}
     for record in records:
         metadata = {name: held for name, held in _metadata(record).items() if held} | metadata
-    links = (link for record in records for link in _links(record))
     return Volume(
         volume_id,
         _full_title(records, metadata.get("series", []), label) or volume_id,
         tuple(metadata.pop("author", ())),
         next(filter(None, map(_date, records)), None),
-        next(filter(None, map(web_address, links)), None),
+        link(records),
         metadata,
+        "the METS record",
     )
+
+
+def link(records: Sequence[Element]) -> str | None:
+    return next(filter(None, (web_address(one) for record in records for one in _links(record))), None)
+
+
+def periodical(records: Sequence[Element], label: str | None) -> str | None:
+    """The title that all issues share: without number and date."""
+    names = [
+        name for record in records for name in contents(record, "relatedItem[@type='host']/titleInfo/title")
+    ]
+    names += [title_of(record, parts=False) for record in records[::-1]]
+    bare = (_DATED.sub("", name).strip(" .,:") for name in [*names, label or ""])
+    return next((name for name in bare if not _PLACEHOLDER.fullmatch(name)), None)
 
 
 def _full_title(records: Sequence[Element], series: list[str], label: str | None) -> str:
     """The title of one volume of several, such as "Die Neuzeit", means little without that of the whole."""
     own, *above = [title_of(record) for record in records] or [""]
+    label = None if _PLACEHOLDER.fullmatch(label or "") else label
     whole = next((title for title in [*series, *above] if title not in own), "")
     part = next((part for part in map(_part, records) if part not in own), "")
     pieces = list(filter(None, [whole, part, own] if whole else [own or label, part]))
     return ". ".join([*(piece.rstrip(". ") for piece in pieces[:-1]), *pieces[-1:]])
 
 
-def title_of(record: Element) -> str:
-    infos = sorted(find_all(record, "titleInfo"), key=lambda info: bool(info.get("type")))
+def title_of(record: Element, parts: bool = True) -> str:
+    infos = sorted(record.iterchildren("{*}titleInfo"), key=lambda info: bool(info.get("type")))
     for info in infos:
         article = "".join(contents(info, "nonSort")[:1])
-        title = article + " " * (article[-1:] not in "'’-") + " ".join(contents(info, "title"))
-        title = " : ".join(filter(None, [title.strip(), *contents(info, "subTitle")]))
-        if title := ". ".join(
-            filter(None, [title, *contents(info, "partNumber"), *contents(info, "partName")])
-        ):
+        title = (article + " " * (article[-1:] not in "'’-") + " ".join(contents(info, "title"))).strip()
+        if parts:
+            title = " : ".join(filter(None, [title, *contents(info, "subTitle")]))
+            title = ". ".join(
+                filter(None, [title, *contents(info, "partNumber"), *contents(info, "partName")])
+            )
+        if not _PLACEHOLDER.fullmatch(title):
             return title
-    return next(iter(contents(record, "title")), "")
+    return next((title for title in contents(record, "title") if not _PLACEHOLDER.fullmatch(title)), "")
 
 
 def _part(record: Element) -> str:
@@ -82,6 +102,8 @@ def _origin_date(origins: Sequence[Element]) -> Date | None:
     for name in ("dateIssued", "dateCreated", "copyrightDate", "dateOther", "displayDate"):
         for origin in origins:
             elements = [one for one in find_all(origin, name) if not _DIGITAL.search(one.get("type", ""))]
+            # Beside the true date, a questionable one is what an issue was misprinted with.
+            elements.sort(key=lambda one: one.get("qualifier") == "questionable")
             elements.sort(key=lambda one: (one.get("point") == "end", one.get("keyDate") != "yes"))
             dates = [(one.get("point"), date) for one in elements if (date := parse_date(content(one)))]
             if dates:
@@ -103,27 +125,43 @@ def _name(name: Element) -> str:
     return ", ".join(filter(None, contents(name, "displayForm")[:1] or parts or untyped))
 
 
+def _roles(name: Element) -> list[str]:
+    """As words, codes or addresses of the relator vocabulary. A person without a role counts as an author."""
+    terms = find_all(name, "role/roleTerm")
+    roles = [part for term in terms for part in (content(term), term.get("valueURI", "").rpartition("/")[2])]
+    return [role.strip(" .,;[]") for role in roles if role] or ["aut" * (name.get("type") != "corporate")]
+
+
 def _people(record: Element, role: re.Pattern[str]) -> list[str]:
-    """A person without a role counts as an author."""
-    names = [
-        _name(name)
-        for name in find_all(record, "name")
-        if any(
-            map(
-                role.fullmatch, contents(name, "role/roleTerm") or ["aut" * (name.get("type") != "corporate")]
-            )
-        )
-    ]
+    names = [_name(name) for name in record.iterchildren("{*}name") if any(map(role.fullmatch, _roles(name)))]
     return list(dict.fromkeys(filter(None, names)))
 
 
+def authors(record: Element) -> list[str]:
+    return _people(record, _AUTHOR) or contents(record, "creator")
+
+
+def languages(record: Element) -> list[str]:
+    return list(dict.fromkeys(map(language, contents(record, "language/languageTerm"))))
+
+
 @cache
-def _language(term: str) -> str:
+def language(term: str) -> str:
     """Libraries write ger, deu or de, which would be three values of a facet."""
     try:
         return language_code(term)
     except ValueError:
         return term
+
+
+def _places(origin: Element) -> list[str]:
+    """A code is that of a country."""
+    terms = (term for term in find_all(origin, "place/placeTerm") if term.get("type") != "code")
+    return list(
+        dict.fromkeys(
+            content(term) for term in terms if content(term) and term.get("authority") != "marccountry"
+        )
+    )
 
 
 def _metadata(record: Element) -> dict[str, list[str]]:
@@ -138,15 +176,15 @@ def _metadata(record: Element) -> dict[str, list[str]]:
     subjects += filter(None, map(_name, find_all(record, "subject/name")))
     identifiers = contents(record, "recordInfo/recordIdentifier") + contents(record, "identifier")
     return {
-        "author": _people(record, _AUTHOR) or contents(record, "creator"),
+        "author": authors(record),
         "editor": _people(record, _EDITOR),
-        "place": printed("place/placeTerm[@type='text']") or printed("place/placeTerm"),
+        "place": next(filter(None, map(_places, origins)), []),
         "publisher": printed("publisher") or printed("agent/namePart") or contents(record, "publisher"),
         "edition": [edition for edition in printed("edition") if not _DIGITAL.search(edition)],
         "subject": list(dict.fromkeys(subjects)) or contents(record, "subject"),
         "genre": contents(record, "genre"),
         "classification": contents(record, "classification"),
-        "language": list(dict.fromkeys(map(_language, contents(record, "language/languageTerm")))),
+        "language": languages(record),
         "series": [
             title for host in find_all(record, "relatedItem[@type='host']") if (title := title_of(host))
         ],

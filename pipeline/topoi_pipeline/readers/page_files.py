@@ -6,34 +6,37 @@ from pathlib import Path
 
 from topoi.corpus import Volume
 from topoi.errors import TopoiError
-from topoi_pipeline.readers import alto, hocr, page_xml
+from topoi_pipeline.readers import abbyy, alto, hocr, page_xml
 from topoi_pipeline.readers.decoding import read_text
-from topoi_pipeline.readers.hyphens import join_hyphens
 from topoi_pipeline.readers.markup import local, parse
 from topoi_pipeline.readers.names import image_address, page_key
-from topoi_pipeline.readers.source import Leaf, NoText, Options, Reading, Source, paged
+from topoi_pipeline.readers.printed import printed
+from topoi_pipeline.readers.sheets import Sheet
+from topoi_pipeline.readers.source import NoText, Options, Reading, Source
 from topoi_pipeline.shards import Problem
 
 
-def _text_leaves(path: Path) -> Iterator[Leaf]:
-    yield Leaf(join_hyphens(read_text(path).replace("\f", "\n")))
+def _text_sheets(path: Path) -> Iterator[Sheet]:
+    yield Sheet.of_text(read_text(path).replace("\f", "\n"))
 
 
-def unknown_xml(path: Path) -> Iterator[Leaf]:
+def unknown_xml(path: Path) -> Iterator[Sheet]:
     root = local(parse(path))
     raise NoText(
-        f"XML that begins with <{root}> is not METS, ALTO, PAGE or TEI; convert it if it holds text."
+        f"XML that begins with <{root}> is not METS, ALTO, PAGE, ABBYY or TEI; convert it if it holds text."
     )
 
 
 # Best first, for a page that is offered in several formats.
-LEAVES: dict[str, Callable[[Path], Iterator[Leaf]]] = {
-    "alto": alto.leaves,
-    "page": page_xml.leaves,
-    "hocr": hocr.leaves,
-    "text": _text_leaves,
+SHEETS: dict[str, Callable[[Path], Iterator[Sheet]]] = {
+    "alto": alto.sheets,
+    "page": page_xml.sheets,
+    "hocr": hocr.sheets,
+    "abbyy": abbyy.sheets,
+    "text": _text_sheets,
     "xml": unknown_xml,
 }
+LAYOUTS = ("alto", "page", "hocr", "abbyy")
 # A file with more pages than a double spread is a volume by itself.
 _SPREAD = 2
 
@@ -52,25 +55,25 @@ def read(source: Source, options: Options) -> Reading:
     loose = []
     for file, key, label in zip(source.files, keys, _labels(keys), strict=True):
         try:
-            found = list(LEAVES[file.format](file.path))
+            found = list(SHEETS[file.format](file.path))
         except TopoiError as error:
             yield Problem(str(file.name), str(error), fatal=True)
-            found = [Leaf("")] if keys[1:] else []
-        for leaf in found:
-            leaf.image = image_address(leaf.image, file.path.parent) or (
+            found = [Sheet()] if keys[1:] else []
+        for sheet in found:
+            sheet.image = image_address(sheet.image, file.path.parent) or (
                 None if found[1:] else images.get(key)
             )
         if key == source.id and not keys[1:]:
             loose += found
         elif len(found) > _SPREAD:
-            yield from paged(Volume(f"{source.id}-{key}", key, metadata={"file": [key]}), found, options)
+            yield from printed(Volume(f"{source.id}-{key}", key, metadata={"file": [key]}), found, options)
         else:
-            for number, leaf in enumerate(found):
-                leaf.key, leaf.label = f"{key}.{number + 1}" if number else key, leaf.label or label
+            for number, sheet in enumerate(found):
+                sheet.key, sheet.label = f"{key}.{number + 1}" if number else key, sheet.label or label
             loose += found
-    yield from paged(Volume(source.id, source.id), loose, options)
+    yield from printed(Volume(source.id, source.id), loose, options)
 
 
 def refuse(source: Source, options: Options) -> Reading:
     """Say whether an XML file is broken or of a kind that Topoi does not know."""
-    return paged(Volume(source.id), unknown_xml(source.path), options)
+    return printed(Volume(source.id), unknown_xml(source.path), options)

@@ -1,32 +1,48 @@
 """PRImA's PAGE, as Transkribus, eScriptorium and OCR-D write it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
+from itertools import takewhile
 from pathlib import Path
 
-from topoi_pipeline.readers.hyphens import flow
 from topoi_pipeline.readers.markup import Element, number, parse
-from topoi_pipeline.readers.source import Leaf
+from topoi_pipeline.readers.sheets import END, Block, Line, Sheet, printed_number, role_named
 
 _HOLDERS = ("{*}TextRegion", "{*}TableCell")
+_TYPE = re.compile(r"structure *\{[^}]*?type: *([^;}]+)")
 
 
-def leaves(path: Path) -> Iterator[Leaf]:
+def sheets(path: Path, wanted: Set[str] = frozenset()) -> Iterator[Sheet]:
+    """`wanted` are the ids of regions whose spans are asked for."""
     for page in parse(path, blanks_matter=False).iter("{*}Page"):
         names = [name for order in page.iterchildren("{*}ReadingOrder") for name in _order(order)]
         ranks = {name: rank for rank, name in enumerate(dict.fromkeys(names))}
-        paragraphs, label, initial = [], None, ""
+        sheet, initial = Sheet(image=page.get("imageFilename")), ""
         for region in sorted(page.iter(*_HOLDERS), key=lambda region: _rank(region, ranks)):
-            if not (lines := _lines(region)):
+            if not (texts := _lines(region)):
                 continue
-            lines[0], initial = initial + lines[0], ""
-            if region.get("type") == "drop-capital" and len(lines) == 1 and len(lines[0]) == 1:
-                initial = lines[0]
+            texts[0], initial = initial + texts[0], ""
+            # Transkribus keeps the type among its own attributes.
+            kind = region.get("type") or next(iter(_TYPE.findall(region.get("custom", ""))), None)
+            if kind == "drop-capital" and len(texts) == 1 and len(texts[0]) == 1:
+                initial = texts[0]
                 continue
-            if region.get("type") == "page-number":
-                label = label or lines[0].strip("()[]—–-. ")
-            paragraphs.append(lines)
-        yield Leaf(flow([*paragraphs, [initial]]), label, image=page.get("imageFilename"))
+            lines: list[Line] = [*texts]
+            position = len(sheet.blocks)
+            sheet.blocks.append(Block(lines, role_named(kind, lines), _extent(region), position))
+            for name in (holder.get("id") for holder in (region, *region.iterancestors())) if wanted else ():
+                if name in wanted:
+                    sheet.mark(name, (position, 0, 0), (position, END, END))
+        if initial:
+            sheet.blocks.append(Block([initial], position=len(sheet.blocks)))
+        sheet.label = printed_number(sheet.blocks)
+        yield sheet
+
+
+def _extent(region: Element) -> tuple[float, float] | None:
+    outline = next(region.iterchildren("{*}Coords"), region)
+    heights = list(map(int, re.findall(r",(\d{1,9})", outline.get("points", ""))))
+    return (min(heights), max(heights)) if heights else None
 
 
 def _order(group: Element) -> Iterator[str]:
@@ -36,12 +52,28 @@ def _order(group: Element) -> Iterator[str]:
         yield from _order(member)
 
 
-def _rank(region: Element, ranks: dict[str, int]) -> tuple[int, float]:
+def _rank(region: Element, ranks: dict[str, int]) -> tuple[float, ...]:
     """A region that the reading order omits goes with the region around it, or else to the end."""
-    for element in (region, *region.iterancestors()):
-        if (rank := ranks.get(element.get("id"))) is not None:
-            return rank, 0
-    return len(ranks), _position(region) if region.getparent().tag.endswith("Page") else float("inf")
+    holders = [region, *takewhile(lambda holder: not holder.tag.endswith("Page"), region.iterancestors())]
+    depth = next((depth for depth, holder in enumerate(holders) if holder.get("id") in ranks), None)
+    if depth is None:
+        outermost = holders[-1]
+        place = [len(ranks), _position(outermost), outermost.getparent().index(outermost)]
+    else:
+        place = [ranks[holders[depth].get("id", "")]]
+    return (
+        *place,
+        *(part for holder in holders[: -1 if depth is None else depth][::-1] for part in _cell(holder)),
+    )
+
+
+def _cell(region: Element) -> tuple[float, float, int]:
+    """Its row and column, as PAGE has them since 2019 or as Transkribus does, and its place in the file."""
+    role = region.find("{*}Roles/{*}TableCellRole")
+    row, column = (
+        map(region.get, ("row", "col")) if role is None else map(role.get, ("rowIndex", "columnIndex"))
+    )
+    return number(row), number(column), region.getparent().index(region)
 
 
 def _position(element: Element) -> float:

@@ -4,12 +4,13 @@ import re
 
 from topoi.corpus import Volume
 from topoi.errors import TopoiError
+from topoi_pipeline.readers import press
 from topoi_pipeline.readers.decoding import clean, squeeze
-from topoi_pipeline.readers.hyphens import flow
-from topoi_pipeline.readers.source import Leaf, Options, Reading, Source, chapter_name, listing, paged
+from topoi_pipeline.readers.pdf_order import lines_of
+from topoi_pipeline.readers.printed import printed
+from topoi_pipeline.readers.sheets import Block, Sheet
+from topoi_pipeline.readers.source import Options, Reading, Source, chapter_name, listing
 
-# PDFium's signs for a hyphen at the end of a line, which it leaves without the line end.
-_HYPHEN = re.compile("[\x02\ufffe]\n?")
 # What programs put in place of a title.
 _NO_TITLE = re.compile(r"untitled|unbenannt|microsoft word.*|.*\.(?:pdf|docx?|tiff?|indd|qxd|tex|dvi)", re.I)
 
@@ -19,21 +20,20 @@ def read(source: Source, options: Options) -> Reading:
 
     try:
         with pypdfium2.PdfDocument(source.path) as document:
-            leaves, scans = [], []
+            sheets, texts, scans = [], [], []
             for index, page in enumerate(document):
-                text = _HYPHEN.sub("-\n", clean(page.get_textpage().get_text_range()))
-                lines = [" ".join(line.split()) for line in text.split("\n")]
-                leaves.append(Leaf(flow([lines]), squeeze(document.get_page_label(index))))
+                texts.append(text := clean("\n".join(lines_of(page.get_textpage()))))
+                sheets.append(Sheet([Block([*text.split("\n")])], squeeze(document.get_page_label(index))))
                 if not text.strip() and any(page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])):
                     scans.append(index + 1)
                 page.close()
             outline = [(mark.level, mark.get_title(), mark.get_dest()) for mark in document.get_toc()]
-            _name_chapters(leaves, [(level, title, to.get_index()) for level, title, to in outline if to])
+            _name_chapters(sheets, [(level, title, to.get_index()) for level, title, to in outline if to])
             title, author = (squeeze(document.get_metadata_value(name)) for name in ("Title", "Author"))
     except pypdfium2.PdfiumError as error:
         remedy = "save it without its password" if "password" in str(error) else "get a sound copy of it"
         raise TopoiError(f"The PDF cannot be opened ({str(error).rstrip('.')}); {remedy}.") from None
-    with_text = sum(bool(leaf.text) for leaf in leaves)
+    with_text = sum(map(bool, texts))
     if not with_text:
         raise TopoiError("The PDF has no text layer, only images; run OCR on it first.")
     # A library's cover sheet gives even a bare scan one page of text.
@@ -43,18 +43,17 @@ def read(source: Source, options: Options) -> Reading:
         yield source.problem(cause, fatal=is_scan)
     # The file's own dates say when it was scanned, so it stays undated.
     title = source.id if not title or _NO_TITLE.fullmatch(title) else title
-    yield from paged(
-        Volume(source.id, title, tuple(filter(None, re.split(r" *; *", author)))), leaves, options
-    )
+    volume = Volume(source.id, title, tuple(filter(None, re.split(r" *; *", author))))
+    yield from press.articles(source, "\n".join(texts), options) or printed(volume, sheets, options)
 
 
-def _name_chapters(leaves: list[Leaf], outline: list[tuple[int, str, int | None]]) -> None:
+def _name_chapters(sheets: list[Sheet], outline: list[tuple[int, str, int | None]]) -> None:
     beginning: dict[int | None, list[tuple[str, ...]]] = {}
     path: tuple[str, ...] = ()
     for level, title, index in outline:
         path = (*path[:level], squeeze(title))
         beginning.setdefault(index, []).append(path)
     path = ()
-    for index, leaf in enumerate(leaves):
-        leaf.chapter = chapter_name(beginning.get(index, []), path)
+    for index, sheet in enumerate(sheets):
+        sheet.chapter = chapter_name(beginning.get(index, []), path)
         path = beginning.get(index, [path])[-1]

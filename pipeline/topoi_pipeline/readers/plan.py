@@ -11,35 +11,38 @@ from natsort import natsort_keygen, ns
 from topoi.project import Project
 from topoi_pipeline.readers import READERS, limits
 from topoi_pipeline.readers.decoding import reading
+from topoi_pipeline.readers.deliveries import delivered, side_files
 from topoi_pipeline.readers.discovery import find_files
-from topoi_pipeline.readers.mets import linked_files
 from topoi_pipeline.readers.name_dates import dated
 from topoi_pipeline.readers.names import page_key, stem, suffix, volume_folder
-from topoi_pipeline.readers.page_files import LEAVES
+from topoi_pipeline.readers.page_files import LAYOUTS, SHEETS
 from topoi_pipeline.readers.source import File, Source, listing
 from topoi_pipeline.readers.tables import ROWS
 from topoi_pipeline.runner import Runner
 from topoi_pipeline.shards import Problem
 
 _natural = natsort_keygen(alg=ns.IGNORECASE)
-_LAYOUTS = ("alto", "page", "hocr")
 # 00000012, page_12, seite-12; but not 74 or 1871, which name books and years.
 _PAGE_NAME = re.compile(r"0\d{3,}|(?:.*[-_ ])?(?:page|seite|scan|img|p|s)[-_ .]?\d+", re.I)
 # These hold text, so passing over them would lose a part of the corpus.
 _UNREADABLE = (".doc", ".rtf", ".odt", ".epub", ".djvu", ".pages", ".wpd", ".rar", ".7z", ".zst")
-_METS_A_TASK = 20
 
 
 def plan(project: Project, runner: Runner) -> tuple[list[Source], list[Problem]]:
     """The sources in natural order, each with an id of its own."""
     files, problems = find_files(project, runner)
-    sources = _mets_sources([file for file in files if file.format == "mets"], runner)
+    sources = delivered(files, runner, project.settings.sheets)
     claimed = {path for source in sources for path in source.linked}
-    files = [file for file in files if file.format != "mets" and file.path not in claimed]
+    files = _without(
+        [file for file in files if file.path not in claimed],
+        (file for source in sources for file in source.files),
+    )
+    problems += _notes(beside := side_files(files, sources), "Left out, as these only accompany a delivery")
+    files = _without(files, beside)
     copies = []
-    if claimed and any(file.format in LEAVES for file in files):
+    if claimed and any(file.format in SHEETS for file in files):
         pages = set(map(_page, claimed))
-        copies = [file for file in files if file.format in LEAVES and _page(file.path) in pages]
+        copies = [file for file in files if file.format in SHEETS and _page(file.path) in pages]
     folders, passed = _page_folders(_without(files, copies))
     files = _without(files, [*copies, *passed, *(file for source in folders for file in source.files)])
     sources += folders + [
@@ -65,26 +68,6 @@ def _page(path: Path) -> tuple[Path, str]:
     return volume_folder(path.parent), page_key(path)
 
 
-def _links(paths: list[Path]) -> list[tuple[Path, ...]]:
-    return [linked_files(path) for path in paths]
-
-
-def _mets_sources(files: list[File], runner: Runner) -> list[Source]:
-    batches = [
-        [file.path for file in files[at : at + _METS_A_TASK]] for at in range(0, len(files), _METS_A_TASK)
-    ]
-    linked = (paths for batch in runner.map("Following METS files", _links, batches) for paths in batch)
-    sources = []
-    for file, paths in zip(files, list(linked), strict=True):
-        name = (
-            re.sub(r"(?i)[-_.]?mets$|^meta$", "", stem(file.name.name))
-            or stem(file.name.parent.name)
-            or "mets"
-        )
-        sources.append(Source(name, file.name, "mets", (file,), paths))
-    return sources
-
-
 def _may_be_page(file: File) -> bool:
     return file.format != "text" or file.path.stat().st_size <= limits.PAGE_CHARACTERS
 
@@ -93,7 +76,7 @@ def _page_folders(files: list[File]) -> tuple[list[Source], list[File]]:
     """A source for each folder of page files, and the files that repeat one of its pages."""
     folders: dict[Path, list[File]] = defaultdict(list)
     for file in files:
-        if file.format in LEAVES or file.format == "image":
+        if file.format in SHEETS or file.format == "image":
             folders[volume_folder(file.path.parent)].append(file)
     sources, passed = [], []
     for held in folders.values():
@@ -101,7 +84,7 @@ def _page_folders(files: list[File]) -> tuple[list[Source], list[File]]:
         for file in held:
             if file.format != "image":
                 offers[page_key(file.path)].append(file)
-        keys = [key for key, its in offers.items() if any(file.format in _LAYOUTS for file in its)]
+        keys = [key for key, its in offers.items() if any(file.format in LAYOUTS for file in its)]
         numbered = [key for key, its in offers.items() if _PAGE_NAME.fullmatch(key) and _may_be_page(its[0])]
         if keys or (len(numbered) > 1 and len({re.sub(r"\d+$", "", key) for key in numbered}) == 1):
             keys = sorted({*keys, *numbered}, key=lambda key: (_natural(key), key))
@@ -109,7 +92,7 @@ def _page_folders(files: list[File]) -> tuple[list[Source], list[File]]:
             continue
         for key in keys:
             offers[key].sort(
-                key=lambda file: ("-GT-" not in file.path.parent.name, list(LEAVES).index(file.format))
+                key=lambda file: ("-GT-" not in file.path.parent.name, list(SHEETS).index(file.format))
             )
             passed += offers[key][1:]
         chosen = tuple(offers[key][0] for key in keys)
@@ -137,7 +120,7 @@ def _place(source: Source) -> Path:
 
 def _one_format_each(sources: list[Source]) -> tuple[list[Source], list[File]]:
     def holds_text(source: Source) -> bool:
-        if source.format == "mets":
+        if source.format in ("mets", "didl"):
             return any(suffix(path.name) in (".xml", ".txt", ".hocr", ".html") for path in source.linked)
         return source.format not in (*ROWS, "iiif", "xml")
 

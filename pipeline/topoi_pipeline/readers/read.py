@@ -29,10 +29,10 @@ from topoi_pipeline.shards import Corpus, Problem, Shard
 Item = TypeVar("Item")
 
 # Raise it whenever a reader's result changes: cached results carry it in their key.
-VERSION = 9
+VERSION = 10
 SHARD_BYTES = 8 * MB
 # Reading a byte of these formats yields far less than a byte of text.
-_BYTES_A_CHARACTER = {"mets": 10, "pages": 10, "pdf": 20}
+_BYTES_A_CHARACTER = {"mets": 10, "didl": 10, "pages": 10, "pdf": 20}
 
 
 def read_corpus(project: Project, runner: Runner) -> Corpus:
@@ -52,6 +52,7 @@ def _options(project: Project) -> Options:
         project.settings.columns,
         project.settings.language,
         project.settings.encoding,
+        project.settings.sheets,
     )
 
 
@@ -168,7 +169,9 @@ def _runs(items: Iterable[Item], measure: Callable[[Item], tuple[str, int]]) -> 
 
 
 def _weight(source: Source) -> int:
-    paths = [file.path for file in source.files] + list(source.linked if source.format == "mets" else ())
+    paths = [file.path for file in source.files] + list(
+        source.linked if source.format in ("mets", "didl") else ()
+    )
     size = sum(
         found[1] * (5 if path.suffix in COMPRESSIONS else 1) for path in paths if (found := stamp(path))
     )

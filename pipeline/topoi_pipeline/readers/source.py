@@ -59,6 +59,7 @@ class Options:
     columns: dict[str, str] = field(default_factory=dict)
     language: str = "und"
     encoding: str | None = None
+    sheets: bool = False
 
 
 @dataclass(slots=True)

@@ -7,10 +7,13 @@ from operator import itemgetter
 
 from topoi.corpus import Volume
 from topoi.errors import TopoiError
+from topoi_pipeline.readers import press
 from topoi_pipeline.readers.chunking import chunks
 from topoi_pipeline.readers.dates import parse_date
 from topoi_pipeline.readers.decoding import line_blocks, squeeze
 from topoi_pipeline.readers.hyphens import MARKS, join_hyphens
+from topoi_pipeline.readers.printed import printed
+from topoi_pipeline.readers.sheets import Sheet
 from topoi_pipeline.readers.source import Leaf, Options, Reading, Source, paged
 
 _START = re.compile(
@@ -37,8 +40,10 @@ def read(source: Source, options: Options) -> Reading:
         volume = _gutenberg_volume(source.id, first[: start.start()])
         credit = _CREDIT.match(first, start.end())
         blocks = _until_licence(chain([first[(credit or start).end() :]], rest))
-    if "\f" in first.rstrip() or ("\f" in first and len(first) < 10_000):
-        yield from paged(volume, map(Leaf, _between_form_feeds(blocks)), options)
+    if not start and press.layout_of(first):
+        yield from press.articles(source, "".join(blocks), options) or ()
+    elif "\f" in first.rstrip() or ("\f" in first and len(first) < 10_000):
+        yield from printed(volume, map(Sheet.of_text, _between_form_feeds(blocks)), options)
     else:
         texts = chunks(map(join_hyphens, _whole_words(blocks)), options.chunk_words)
         yield from paged(volume, map(Leaf, texts), options, chunk=True)
@@ -72,7 +77,7 @@ def _between_form_feeds(blocks: Iterable[str]) -> Iterator[str]:
     for _, pieces in groupby(numbered(), itemgetter(0)):
         if held is not None:
             yield held
-        held = join_hyphens("".join(piece for _, piece in pieces))
+        held = "".join(piece for _, piece in pieces)
     # A form feed ends a page; after the last one no page begins.
     if held and held.strip():
         yield held
