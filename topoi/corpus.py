@@ -93,6 +93,8 @@ AsideKind = Literal[
     "registers",
     "translations",
     "deletions",
+    "headings",
+    "skipped",
     "running heads",
     "page numbers",
     "boilerplate",

@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstra
 
 from topoi.errors import TopoiError
 from topoi.model_settings import DEFAULT_MODELS, ModelSettings
+from topoi.tei_settings import TeiSettings
 
 # A model's name becomes part of topic ids, URLs and Solr's field names.
 MODEL_NAME = r"[a-z][a-z0-9_-]{0,39}"
@@ -61,6 +62,7 @@ class Settings(BaseModel):
     articles: bool | None = None
     # Whole sheets of a newspaper, even where its METS marks articles.
     sheets: bool = False
+    tei: TeiSettings = TeiSettings()
     access: Literal["personal", "public", "accounts"] = "personal"
     examples: list[Example] = []
     models: dict[Annotated[str, StringConstraints(pattern=f"^{MODEL_NAME}$")], ModelSettings] = Field(
@@ -90,7 +92,8 @@ def _explain(error: ValidationError) -> str:
     if fault["type"] == "missing":
         return f"the setting `{name}` is missing; add it."
     if fault["type"] == "extra_forbidden":
-        known = (ModelSettings if fault["loc"][0] == "models" else Settings).model_fields
+        tables: dict[object, type[BaseModel]] = {"models": ModelSettings, "tei": TeiSettings}
+        known = tables.get(fault["loc"][0], Settings).model_fields
         close = difflib.get_close_matches(str(fault["loc"][-1]), known, 1)
         return f"there is no setting `{name}`; " + (f"did you mean `{close[0]}`?" if close else "remove it.")
     return f"the setting `{name}` cannot be {fault['input']!r}: {fault['msg'].removeprefix('Value error, ')}."

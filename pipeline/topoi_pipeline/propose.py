@@ -3,10 +3,11 @@
 import re
 import shutil
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import tomlkit
 from loky import cpu_count
+from tomlkit.items import Table
 
 from topoi.errors import TopoiError
 from topoi.model_settings import DEFAULT_MODELS, ModelSettings
@@ -20,6 +21,7 @@ from topoi_pipeline.readers.discovery import path_setting
 from topoi_pipeline.readers.plan import plan
 from topoi_pipeline.readers.read import corpus_keys, describe, read_sources
 from topoi_pipeline.readers.source import Source
+from topoi_pipeline.readers.tei.proposal import TeiProposal, propose_tei
 from topoi_pipeline.runner import Runner
 from topoi_pipeline.shards import Corpus, Problem
 from topoi_pipeline.vocabularies.lexicon import has_default
@@ -30,7 +32,9 @@ _SAMPLE_PAGES = 60
 _SAMPLE_WORDS = 300
 _MOST_FACETS = 6
 _MOST_VALUES = 300
-_NO_FACETS = {"work", "identifier", "file", "description"}
+_NO_FACETS = {"work", "identifier", "file", "description", "printed", "first published"}
+# These are worth a facet however many there are.
+_PEOPLE = {"author", "sender", "recipient", "speaker"}
 
 
 @dataclass(frozen=True)
@@ -38,12 +42,15 @@ class Proposal:
     settings: Settings
     report: Survey
     problems: list[Problem]
+    tei: TeiProposal | None
 
 
 def propose(project: Project, runner: Runner, detect: bool) -> Proposal:
     """Fill in the catalogue, facets and models of a draft project, and its language if `detect`."""
-    settings = project.settings
     sources, problems = plan(project, runner)
+    if tei := propose_tei(sources):
+        project = replace(project, settings=project.settings.model_copy(update={"tei": tei.settings}))
+    settings = project.settings
     corpus = read_sources(sources, problems, project, runner)
     metadata = settings.metadata
     if not metadata and (found := find_catalogue(sources, settings.columns, corpus_keys(corpus, sources))):
@@ -65,7 +72,7 @@ def propose(project: Project, runner: Runner, detect: bool) -> Proposal:
         for name, model in _default_models(language).items()
     }
     chosen = {"language": language, "metadata": metadata, "facets": _facets(found_report), "models": models}
-    return Proposal(settings.model_copy(update=chosen), found_report, corpus.problems)
+    return Proposal(settings.model_copy(update=chosen), found_report, corpus.problems, tei)
 
 
 def _default_models(language: str) -> dict[str, ModelSettings]:
@@ -121,7 +128,7 @@ def _facets(found: Survey) -> list[str]:
         if entry.name not in _NO_FACETS
         and entry.pages >= found.pages / 10
         and entry.values > 1
-        and (entry.name == "author" or entry.values <= min(_MOST_VALUES, max(3, found.volumes * 2 // 3)))
+        and (entry.name in _PEOPLE or entry.values <= min(_MOST_VALUES, max(3, found.volumes * 2 // 3)))
         and all(len(value) <= 100 and "://" not in value for value, _ in entry.common)
         and (entry.values <= 12 or not all(re.fullmatch(r"[\d.,:/ -]+", value) for value, _ in entry.common))
     ]
@@ -134,10 +141,36 @@ def _facets(found: Survey) -> list[str]:
     ranked = sorted(
         (entry for entry in fitting if entry.name in best.values()), key=lambda entry: -entry.pages
     )
+    # A letter's author is its sender, and one facet says so.
+    senders = [entry.common for entry in ranked if entry.name == "sender"]
+    ranked = [entry for entry in ranked if entry.name != "author" or entry.common not in senders]
     return [entry.name for entry in ranked[:_MOST_FACETS]]
 
 
-def settings_text(settings: Settings) -> str:
+def _tei_table(proposal: TeiProposal) -> Table:
+    table, settings = tomlkit.table(), proposal.settings
+
+    def offer(name: str, value: object) -> None:
+        table.add(tomlkit.comment(f"{name} = {tomlkit.item(value).as_string()}"))
+
+    table.add(tomlkit.comment("By XPath. The unit is what counts as one page: a letter, a trial, a speech."))
+    if settings.unit:
+        table.add("unit", settings.unit)
+    for path in [*proposal.units, "//pb"]:
+        offer("unit", path)
+    table.add(tomlkit.comment("What else not to count. These notes count now, as the source's own."))
+    offer("skip", proposal.counted)
+    table.add(tomlkit.comment("What to count after all. These are set apart now, as the editors'."))
+    offer("keep", proposal.apart)
+    table.add(tomlkit.comment("Further metadata, from each unit or else each document."))
+    if settings.fields:
+        table.add("fields", settings.fields)
+    else:
+        offer("fields.archive", "//msIdentifier/repository")
+    return table
+
+
+def settings_text(settings: Settings, tei: TeiProposal | None = None) -> str:
     """`corpus.toml`, with a comment on each setting."""
     document = tomlkit.document()
     for name, comment in (
@@ -161,6 +194,8 @@ def settings_text(settings: Settings) -> str:
         document.add("columns", settings.columns)
     else:
         document.add(tomlkit.comment("[columns]")).add(tomlkit.comment('date = "Gedruckt"'))
+    if tei:
+        document.add("tei", _tei_table(tei))
     models = tomlkit.table(is_super_table=True)
     for name, model in settings.models.items():
         table = tomlkit.table()

@@ -94,7 +94,7 @@ def init(
         with running(draft.cache, Console(stderr=True)) as runner:
             proposal = propose(draft, runner, detect=not language)
         with replacing(target) as file:
-            file.write_text(settings_text(proposal.settings), encoding="utf-8")
+            file.write_text(settings_text(proposal.settings, proposal.tei), encoding="utf-8")
     except OSError as error:
         raise TopoiError(
             f"{project} cannot be written to ({error.strerror}); choose another folder."

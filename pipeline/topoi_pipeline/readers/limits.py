@@ -12,6 +12,8 @@ ALWAYS_UNPACKED_BYTES = 256 * MB
 ARCHIVE_MEMBERS = 2_000_000
 ARCHIVE_DEPTH = 3
 FOLDER_DEPTH = 100
+# The files that one TEI document includes.
+INCLUDES, INCLUDE_DEPTH = 20_000, 20
 # Anything longer is no printed page, and is cut into chunks.
 PAGE_WORDS = 12_000
 PAGE_CHARACTERS = 120_000

@@ -18,6 +18,7 @@ from topoi_pipeline.readers.names import page_key, stem, suffix, volume_folder
 from topoi_pipeline.readers.page_files import LAYOUTS, SHEETS
 from topoi_pipeline.readers.source import File, Source, listing
 from topoi_pipeline.readers.tables import ROWS
+from topoi_pipeline.readers.tei.includes import tei_sources
 from topoi_pipeline.runner import Runner
 from topoi_pipeline.shards import Problem
 
@@ -39,6 +40,9 @@ def plan(project: Project, runner: Runner) -> tuple[list[Source], list[Problem]]
     )
     problems += _notes(beside := side_files(files, sources), "Left out, as these only accompany a delivery")
     files = _without(files, beside)
+    editions, included = tei_sources([file for file in files if file.format == "tei"], runner)
+    sources += editions
+    files = [file for file in files if file.path not in included]
     copies = []
     if claimed and any(file.format in SHEETS for file in files):
         pages = set(map(_page, claimed))

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import asdict, astuple
+from dataclasses import asdict, astuple, replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -23,13 +23,14 @@ from topoi_pipeline.readers.limits import MB
 from topoi_pipeline.readers.plan import plan
 from topoi_pipeline.readers.records import Ids, Record, records
 from topoi_pipeline.readers.source import Options, Source, listing
+from topoi_pipeline.readers.tei.paths import idle_paths
 from topoi_pipeline.runner import Runner
 from topoi_pipeline.shards import Corpus, Problem, Shard
 
 Item = TypeVar("Item")
 
 # Raise it whenever a reader's result changes: cached results carry it in their key.
-VERSION = 10
+VERSION = 11
 SHARD_BYTES = 8 * MB
 # Reading a byte of these formats yields far less than a byte of text.
 _BYTES_A_CHARACTER = {"mets": 10, "didl": 10, "pages": 10, "pdf": 20}
@@ -42,7 +43,8 @@ def read_corpus(project: Project, runner: Runner) -> Corpus:
     if project.settings.metadata:
         corpus = describe(corpus, sources, project.path(project.settings.metadata), project)
     _check_facets(project.settings.facets, corpus.pages)
-    return corpus
+    idle = idle_paths(project.settings.tei, corpus.pages)
+    return replace(corpus, problems=corpus.problems + idle)
 
 
 def _options(project: Project) -> Options:
@@ -53,6 +55,7 @@ def _options(project: Project) -> Options:
         project.settings.language,
         project.settings.encoding,
         project.settings.sheets,
+        project.settings.tei,
     )
 
 

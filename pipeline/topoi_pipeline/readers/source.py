@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from topoi.corpus import Aside, Date, Page, Volume
 from topoi.errors import TopoiError
+from topoi.tei_settings import TeiSettings
 from topoi_pipeline.readers import limits
 from topoi_pipeline.readers.chunking import chunks
 from topoi_pipeline.readers.decoding import clean
@@ -42,6 +43,8 @@ class Source:
     # What its name or its folder's says.
     date: Date | None = None
     dated_by: str | None = None
+    # The TEI corpora that include it, the nearest first.
+    within: tuple[Path, ...] = ()
 
     @property
     def path(self) -> Path:
@@ -60,6 +63,7 @@ class Options:
     language: str = "und"
     encoding: str | None = None
     sheets: bool = False
+    tei: TeiSettings = field(default_factory=TeiSettings)
 
 
 @dataclass(slots=True)

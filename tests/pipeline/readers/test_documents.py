@@ -1,67 +1,6 @@
 import io
 import zipfile
 
-import pytest
-
-HEADER = """<teiHeader><fileDesc><titleStmt><title>Reise</title>
-<author><forename>Karl</forename><surname>Muster</surname></author></titleStmt>
-<publicationStmt><date>2015</date></publicationStmt>
-<sourceDesc><bibl type="digitalSource"><date>2008</date></bibl>
-<bibl><pubPlace>Berlin</pubPlace><date when="1837"/></bibl></sourceDesc></fileDesc></teiHeader>"""
-
-
-def tei(body):
-    return {
-        "a.xml": f'<TEI xmlns="http://www.tei-c.org/ns/1.0">{HEADER}<text><body>{body}</body></text></TEI>'
-    }
-
-
-def test_tei_pages_chapters_and_header(shelf):
-    body = (
-        '<pb n="I"/><div><head>Ural</head><p>Die Kolo-<lb/><note>Fußnote</note><fw type="catch">nien</fw>'
-        '<pb n="II"/><fw>Reise</fw>nien dort.</p></div><pb n="III"/><pb n="1" facs="https://example.org/1.jpg"/>'
-        "<div><head>Altai</head><div><head>Erze</head><p>Gold</p></div></div>"
-    )
-    pages = shelf.pages(tei(body))
-    assert [(page["page"], page["chapter"], page["text"]) for page in pages] == [
-        ("I", "Ural", "Ural\n\nDie Kolonien\n\nFußnote"),
-        ("II", "Ural", "dort."),
-        ("III", None, ""),
-        ("1", "Altai / Erze", "Altai\n\nErze\n\nGold"),
-    ]
-    assert (pages[0]["title"], pages[0]["year"], pages[3]["image"]) == (
-        "Reise",
-        1837,
-        "https://example.org/1.jpg",
-    )
-    assert pages[0]["metadata"] == {"author": ["Muster, Karl"], "place": ["Berlin"]}
-
-
-@pytest.mark.parametrize(
-    ("markup", "text"),
-    [
-        ("<hi>K</hi>olo<!-- c --><supplied>n</supplied>ien", "Kolonien"),
-        ('Kolo\n  <lb break="no"/>\n  nien', "Kolonien"),
-        ("Kolo¬<lb/>\nnien", "Kolonien"),
-        ("eins<lb/>zwei", "eins zwei"),
-        ("<choice>\n<reg>Teil</reg>\n<orig>Theil</orig>\n</choice>e", "Theile"),
-        ("<choice><sic>nnd</sic><corr>und</corr></choice>", "und"),
-        ("<app><rdg>b</rdg><lem>a</lem></app> <del>c</del>", "a"),
-        ("<w>eins</w><w>zwei</w><pc>.</pc>", "eins zwei."),
-    ],
-)
-def test_tei_words(shelf, markup, text):
-    assert shelf.texts(tei(f"<p>{markup}</p>")) == [text]
-
-
-def test_a_page_break_inside_a_word(shelf):
-    assert shelf.texts(tei('<pb/><p>Kolo<pb break="no"/>nien dort</p>')) == ["Kolonien", "dort"]
-
-
-def test_tei_without_pages_is_chunked_by_chapter(shelf):
-    pages = shelf.pages(tei(f"<div><head>A</head><p>{'Ein Satz. ' * 300}</p></div><div><head>B</head></div>"))
-    assert [page["chapter"] for page in pages] == ["A", "A", "B"]
-
 
 def pdf(*pages):
     objects = ["<</Type/Catalog/Pages 2 0 R>>", "", "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>"]

@@ -1,0 +1,214 @@
+"""The date of a TEI document's text, among the many that its header has."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import reduce
+
+from topoi.corpus import OPEN, Date
+from topoi_pipeline.readers.dates import parse_date
+from topoi_pipeline.readers.markup import Element, content, find_all, local
+
+# Where a date stood, as `topoi check` tells it, best first.
+SENT, MEETING, CREATION, ORIGIN = "the letter's sending", "the meeting", "the text's creation", "the origin"
+OWN, FIRST, PRINT = "the document's own date", "the first printing", "the source's imprint"
+_ORDER = (SENT, MEETING, CREATION, ORIGIN, OWN, FIRST, PRINT)
+
+_W3C = re.compile(r"(-?\d{4})(?:-(\d\d)(?:-(\d\d))?)?(?:T.*|Z|[+-]\d\d:\d\d)?")
+_DIGITAL = re.compile(r"digit|ele[ck]troni|online|access|download|\bweb|\be-?text", re.I)
+_FIRST = re.compile(r"first|erst|premi[eè]re", re.I)
+_WRITTEN = re.compile(r"writ|creat|compos|entst|^orig", re.I)
+_NOT_THE_TEXTS = re.compile(r"birth|death|life|acqui|modif|update|revis|retriev", re.I)
+# A date within these is that of something else.
+_ABOUT_OTHERS = frozenset(
+    "title author editor persName name respStmt note notesStmt series seriesStmt relatedItem availability "  # noqa: SIM905
+    "acquisition provenance physDesc additional msIdentifier listPerson listPlace listOrg listEvent "
+    "quote incipit explicit rubric".split()
+)
+_BOOKS = ("bibl", "biblStruct", "biblFull")
+# In a reference, a year follows a place or a mark, and is no part of "the war of 1812" or "(1812-1882)".
+_CITED = re.compile(r"(?:[,.:;(\[]|\b[^\W\da-zß-ÿ][\w.]*|^)\s*(1[4-9]\d\d)\b(?!\s*[-–]\s*\d)")
+_LIFE = re.compile(r"\b1\d{3}\??\s*[-–]\s*(\d{4})\b")
+# The years after an author's death within which a print may well be the first.
+_POSTHUMOUS = 10
+
+
+def _value(element: Element, *names: str) -> Date | None:
+    for ending in ("", "-iso", "-custom"):
+        for name in names:
+            if not (text := element.get(name + ending, "").strip()) or text.startswith("--"):
+                continue
+            if not (match := _W3C.fullmatch(text)):
+                return parse_date(text)
+            year, month, day = (int(part or 0) for part in match.groups())
+            # ISO 8601 has a year 0, and the W3C's dates have none.
+            year -= ending == "-iso" and year < 0
+            return Date.of(year, month, day) if year and abs(year) < OPEN else None
+    return None
+
+
+def stated_date(element: Element) -> Date | None:
+    """What an element's attributes say."""
+    if not element.attrib:
+        return None
+    if exact := _value(element, "when"):
+        return exact
+    first, last = _value(element, "from", "notBefore"), _value(element, "to", "notAfter")
+    if first and last:
+        return Date.spanning(first, last)
+    return Date(first.year_from, OPEN) if first else last and Date(-OPEN, last.year_to)
+
+
+def date_of(element: Element) -> Date | None:
+    """P4 has `value` for `when`."""
+    if date := stated_date(element) or _value(element, "value"):
+        return date
+    inner = next(element.iterdescendants("{*}date"), None)
+    return parse_date(content(element)) if inner is None else date_of(inner)
+
+
+def first_date(elements: Iterator[Element] | Sequence[Element]) -> Date | None:
+    return next(filter(None, map(date_of, elements)), None)
+
+
+def sending(description: Element) -> Date | None:
+    """Of a `correspDesc`. Where the day of sending is not known, that of arrival is near it."""
+    actions = sorted(description.iter("{*}correspAction"), key=lambda one: one.get("type") != "sent")
+    return first_date([date for action in actions for date in action.iterchildren("{*}date")])
+
+
+def is_digital(source: Element) -> bool:
+    """Whether an entry of `sourceDesc` describes another file rather than a print or a manuscript."""
+    if _DIGITAL.search(source.get("type", "")):
+        return True
+    return local(source) == "biblFull" and any(
+        local(one) == "licence" or _DIGITAL.search(content(one))
+        for statement in source.iterchildren("{*}publicationStmt")
+        for one in statement.iter("{*}publisher", "{*}distributor", "{*}licence")
+    )
+
+
+def _rank(date: Element) -> str | None:
+    """What a date in `sourceDesc` dates."""
+    kind, names, book = date.get("type", ""), [local(date)], None
+    for above in date.iterancestors():
+        if (name := local(above)) == "sourceDesc":
+            break
+        names.append(name)
+        book = above if book is None and name in _BOOKS else book
+    if _ABOUT_OTHERS.intersection(names) or _DIGITAL.search(kind) or _NOT_THE_TEXTS.search(kind):
+        return None
+    if book is not None and (is_digital(book) or "msDesc" in names[names.index(local(book)) :]):
+        return None
+    if "recording" in names:
+        return MEETING
+    if _WRITTEN.search(kind):
+        return CREATION
+    if names[0] == "origDate" or "origin" in names:
+        return ORIGIN
+    if "msDesc" in names or names[0] == "docDate":
+        return OWN
+    if _FIRST.search(kind) or (book is not None and _FIRST.search(book.get("type", ""))):
+        return FIRST
+    # A reference to the day, with no imprint, is to the document itself: "Letter of 5 June 1799".
+    is_loose = {"imprint", "publicationStmt", "listBibl"}.isdisjoint(names)
+    return OWN if is_loose and (found := date_of(date)) and found.day else PRINT
+
+
+def _cited(source: Element) -> Date | None:
+    """The last year in a reference that is not marked up, or only in part."""
+    pieces = [source.text or ""]
+    for child in source:
+        pieces += [", " if local(child) in _ABOUT_OTHERS else content(child), child.tail or ""]
+    years = _CITED.findall(" ".join("".join(pieces).split()))
+    return Date(int(years[-1]), int(years[-1])) if years else None
+
+
+def _in_header(header: Element, is_spoken: bool) -> Iterator[tuple[str, Date | None]]:
+    if sent := list(filter(None, map(sending, header.iter("{*}correspDesc")))):
+        yield SENT, reduce(Date.spanning, sent)
+    for statement in find_all(header, "fileDesc/titleStmt"):
+        for meeting in statement.iterchildren("{*}meeting"):
+            yield MEETING, stated_date(meeting) or first_date(meeting.iter("{*}date"))
+        # The day of a diary. Titles of volumes have ranges.
+        for title in statement.iterchildren("{*}title"):
+            if title.get("level") in (None, "a") and (date := stated_date(title)) and date.day:
+                yield OWN, date
+    # In fiction, the setting is that of the story.
+    for setting in header.iter("{*}setting") if is_spoken else ():
+        yield MEETING, first_date(setting.iter("{*}date"))
+    for creation in header.iter("{*}creation"):
+        dates = [
+            one for one in creation.iter("{*}date", "{*}origDate") if not _DIGITAL.search(one.get("type", ""))
+        ]
+        yield (
+            CREATION,
+            first_date(dates) or stated_date(creation) or (None if len(creation) else _cited(creation)),
+        )
+    for description in find_all(header, "fileDesc/sourceDesc"):
+        ranked = [(_rank(one), one) for one in description.iter("{*}date", "{*}origDate", "{*}docDate")]
+        yield from ((rank, date_of(one)) for rank, one in ranked if rank)
+        yield from ((ORIGIN, stated_date(origin)) for origin in description.iter("{*}origin"))
+        if not any(rank for rank, _ in ranked):
+            loose = description.iterchildren("{*}bibl", "{*}p")
+            yield from ((PRINT, _cited(source)) for source in loose if not is_digital(source))
+
+
+def dates_by_rank(tei: Element, headers: Sequence[Element], is_spoken: bool) -> dict[str, list[Date]]:
+    """A document's own come before those of its corpus, and replace them."""
+    found: dict[str, list[Date]] = {}
+    own = [(rank, date) for header in headers[:1] for rank, date in _in_header(header, is_spoken)]
+    for event in find_all(tei, "standOff//event"):
+        if _WRITTEN.search(kind := event.get("type", "")) or kind in ("print", "premiere"):
+            own.append((CREATION if _WRITTEN.search(kind) else FIRST, stated_date(event)))
+    if not any(date for rank, date in own if rank == PRINT):
+        own.append((PRINT, first_date(find_all(tei, "text/front//docDate"))))
+    for pairs in (own, *(_in_header(header, is_spoken) for header in headers[1:])):
+        level = defaultdict(list)
+        for rank, date in pairs:
+            if date:
+                level[rank].append(date)
+        found = level | found
+    return found
+
+
+def _earliest(dates: list[Date]) -> Date:
+    return min(dates, key=lambda date: (date.year is None, date.year_from))
+
+
+def _death(headers: Sequence[Element]) -> int | None:
+    """The year in which the last of the authors died, if that is said of each."""
+    authors = [one for header in headers[:1] for one in find_all(header, "fileDesc/titleStmt/author")]
+    lives = [_LIFE.search(content(author)) for author in authors]
+    return max(int(life[1]) for life in lives if life) if lives and all(lives) else None
+
+
+def best_date(
+    found: dict[str, list[Date]], headers: Sequence[Element], is_record: bool
+) -> tuple[Date | None, str | None]:
+    """The date, and where it stood. A letter or a record of a meeting is never dated by a print of it."""
+    best = {
+        rank: _earliest(found[rank]) if rank in (FIRST, PRINT) else found[rank][0]
+        for rank in _ORDER
+        if rank in found
+    }
+    # Nothing was written after it was copied or printed; such a `creation` is that of the file.
+    if CREATION in best and any(best[CREATION].year_from > date.year_to for date in best.values()):
+        del best[CREATION]
+    if PRINT in best and (death := _death(headers)) and best[PRINT].year_from > death + _POSTHUMOUS:
+        del best[PRINT]
+    ranks = [rank for rank in best if not (is_record and rank in (FIRST, PRINT))]
+    if not ranks:
+        return None, None
+    chosen = ranks[0]
+    for rank in ranks[1:]:
+        wide, narrow = best[chosen], best[rank]
+        years = wide.year_from <= narrow.year_from and narrow.year_to <= wide.year_to
+        # A print within an open range may be any later edition.
+        if (
+            years
+            and narrow.year_to - narrow.year_from < wide.year_to - wide.year_from
+            and not (wide.is_open and rank == PRINT)
+        ):
+            chosen = rank
+    return best[chosen], chosen

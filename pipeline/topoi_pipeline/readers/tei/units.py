@@ -1,0 +1,267 @@
+"""Letters, trials and speeches within a TEI text, and what a division says of itself."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from lxml import etree
+
+from topoi.corpus import Date, Volume
+from topoi.filters import field_name
+from topoi_pipeline.readers.dates import parse_date
+from topoi_pipeline.readers.markup import Element, local
+from topoi_pipeline.readers.tei import dating
+from topoi_pipeline.readers.tei.header import Document, correspondence, distinct
+from topoi_pipeline.readers.tei.prose import DIVISIONS, prose
+from topoi_pipeline.readers.tei.register import NAMES, own_id, pointers, regular_name
+
+DIVISION_TAGS = [f"{{*}}{name}" for name in (*DIVISIONS, "text")]
+DATED = "//div[dateline//date or opener//date or closer//date or head/date]"
+_OWN = "a division's own date"
+_UNIT = re.compile(
+    r"letter|brief|lettre|lettera|carta|telegram|trial(?:.?account)?|speech|rede|charter|urkunde|document|dokument"
+    r"|(?:diary|journal)?.?(?:entry|day)|(?:tagebuch)?eintrag",
+    re.I,
+)
+_OPENINGS = ("{*}docDate", "{*}dateline", "{*}opener", "{*}head", "{*}closer")
+# Anything longer, on average, is a pamphlet in the form of a letter, and better read by its pages.
+_LONGEST = 30_000
+_NO_FIELDS = {
+    "date",
+    "year",
+    "month",
+    "day",
+    "uri",
+    "url",
+    "id",
+    "title",
+    "volume",
+    "page",
+    "chapter",
+    "text",
+}
+# Attributes that serve the encoding, and say nothing that one would filter by.
+_TECHNICAL = re.compile(
+    r"\{.*|id|n|who|name|ana|decls|corresp|rend.*|style|facs|next|prev|part|org|sample|resp|cert|source|change|hand"
+    r"|start|end|dur|trans|synch|sameAs|copyOf|lang|TEIform|(?:when|from|to|notBefore|notAfter).*"
+)
+
+
+def length(elements: Iterable[Element]) -> int:
+    """In characters, but for spaces."""
+    texts = (etree.tostring(one, method="text", encoding="utf-8", with_tail=False) for one in elements)
+    return sum(len(text) - text.count(b" ") for text in texts)
+
+
+def outermost(elements: list[Element]) -> list[Element]:
+    every = set(elements)
+    return [one for one in elements if every.isdisjoint(one.iterancestors())]
+
+
+def _candidates(document: Document) -> Iterator[tuple[str, list[Element]]]:
+    if len(document.letters) == 1:
+        yield "/TEI", [document.element]
+    divisions = [one for text in document.texts for one in text.iter(*DIVISION_TAGS)]
+    for name in ("u", "sp"):
+        speeches = [one for text in document.texts for one in text.iter(f"{{*}}{name}")]
+        if speeches and (document.is_meeting or speeches[0].get("party")):
+            yield f"//{name}", speeches
+    if typed := [one for one in divisions if _UNIT.fullmatch(one.get("type", ""))]:
+        yield " | ".join(sorted({f"//{local(one)}[@type='{one.get('type')}']" for one in typed})), typed
+    if document.letters:
+        yield "//*[@decls]", [one for one in divisions if one.get("decls")]
+    yield (
+        DATED,
+        [one for one in divisions if local(one) == "div" and (date := _opening_date(one)) and date.day],
+    )
+
+
+def find_units(document: Document) -> tuple[str, list[Element]] | None:
+    """The articles that make up most of a text, if its markup shows any, and an XPath for them."""
+    for path, elements in _candidates(document):
+        if units := outermost(elements):
+            bodies = (
+                outermost([one for text in document.texts for one in text.iter("{*}body")]) or document.texts
+            )
+            whole = length(bodies)
+            own = min(length(units), whole)
+            if whole <= 2 * own <= 2 * _LONGEST * len(units):
+                return path, units
+    return None
+
+
+def _own_elements(holder: Element, *tags: str) -> list[Element]:
+    """Not those in a note."""
+    notes = {one for note in holder.iter("{*}note") for one in note.iter(*tags)}
+    return [one for one in holder.iter(*tags) if one not in notes]
+
+
+def _opening_date(division: Element, is_unit: bool = False) -> Date | None:
+    """From its dateline, or a heading that is a date. A letter's or an entry's need not be marked as one."""
+    openings = [one for tag in _OPENINGS for one in division.iterchildren(tag)] if len(division) else []
+    for opening in openings:
+        for element in _own_elements(opening, "{*}date", "{*}docDate"):
+            date = dating.date_of(element) if is_unit else dating.stated_date(element)
+            # A heading may tell of another time: "The fire of 1666".
+            if date and (
+                local(opening) != "head"
+                or 2 * len(prose(element)) >= len(prose(opening))
+                or (is_unit and date.day)
+            ):
+                return date
+    lines = (line for opening in openings if is_unit for line in opening.iter("{*}dateline", "{*}head"))
+    return next((date for line in lines if (date := parse_date(prose(line))) and date.day), None)
+
+
+def _value(interpretation: Element) -> str:
+    return interpretation.get("value") or prose(interpretation)
+
+
+def _kind(interpretation: Element) -> str:
+    group = interpretation.getparent()
+    inherited = group.get("type", "") if group is not None and local(group) == "interpGrp" else ""
+    return interpretation.get("type") or inherited
+
+
+def _interpretations(division: Element, is_unit: bool) -> Iterator[Element]:
+    """Those of the division itself; in a unit also those of its passages, but not of its persons."""
+    for child in division.iterchildren("{*}interp", "{*}interpGrp"):
+        yield from (
+            one for one in child.iter("{*}interp") if pointers(one.get("inst")) in ([], [own_id(division)])
+        )
+    for one in division.iter("{*}interp") if is_unit else ():
+        holder = one.getparent()
+        if (
+            holder is not None
+            and local(holder) in ("rs", "seg")
+            and pointers(one.get("inst")) in ([], [own_id(holder)])
+        ):
+            yield one
+
+
+class Divisions:
+    """Describes the parts of one document."""
+
+    def __init__(self, document: Document, units: list[Element]) -> None:
+        self._document, self.units = document, set(units)
+        self._above = {one for unit in units for one in unit.iterancestors()}
+        self._letters = defaultdict(list)
+        for letter in document.letters:
+            for key in pointers(letter.get("corresp")):
+                self._letters[key].append(letter)
+        self._dates = {unit: self._date(unit) for unit in units}
+        # Where most letters have dates, the print's is that of a later edition.
+        self.are_dated = bool(units) and 2 * sum(bool(date) for date, _ in self._dates.values()) >= len(units)
+
+    def _correspondence(self, division: Element) -> list[Element]:
+        if not self._document.letters:
+            return []
+        entries = map(
+            self._document.register.entry,
+            pointers(f"{division.get('decls', '')} {division.get('corresp', '')}"),
+        )
+        return [one for one in entries if one is not None and local(one) == "correspDesc"] or self._letters[
+            own_id(division) or ""
+        ]
+
+    def _date(self, division: Element) -> tuple[Date | None, str | None]:
+        is_unit = division in self.units
+        if sent := next(filter(None, map(dating.sending, self._correspondence(division))), None):
+            return sent, dating.SENT
+        stated = {_kind(one): _value(one) for one in _interpretations(division, False)}
+        date = dating.stated_date(division) or parse_date(stated.get("date") or stated.get("year") or "")
+        if not date and (is_unit or division in self._above):
+            # A whole letter's dateline is in its body, or in the one division of that.
+            holders = (
+                [division]
+                if local(division) in (*DIVISIONS, "u", "sp")
+                else division.iter("{*}body", *DIVISION_TAGS)
+            )
+            date = (
+                next(filter(None, (_opening_date(one, is_unit) for one in holders)), None)
+                if is_unit
+                else _opening_date(division)
+            )
+        return date, _OWN
+
+    def _fields(self, division: Element) -> dict[str, list[str]]:
+        is_unit, register = division in self.units, self._document.register
+        found = defaultdict(list)
+        for one in _interpretations(division, is_unit):
+            found[_kind(one)].append(_value(one))
+        if is_unit and division is not self._document.element:
+            for name, value in division.items():
+                if not _TECHNICAL.fullmatch(name):
+                    found["kind" if name == "type" else name].append(value)
+            for key in pointers(division.get("ana")):
+                entry = register.entry(key)
+                is_interpretation = entry is not None and local(entry) == "interp"
+                found[(entry is not None and is_interpretation and _kind(entry)) or "category"].append(
+                    register.label(key) or key
+                )
+            for opening in division.iterchildren(*_OPENINGS, "{*}byline", "{*}docAuthor"):
+                for line in opening.iter("{*}dateline"):
+                    places = (one for one in _own_elements(line, *(f"{{*}}{name}" for name in NAMES)))
+                    found["place"] += [
+                        register.called(one)
+                        for one in places
+                        if (name := register.name(one, local(one))) and name.kind == "place"
+                    ][:1]
+                found["author"] += map(regular_name, opening.iter("{*}docAuthor"))
+                for field, tag in (("sender", "{*}signed"), ("recipient", "{*}salute")):
+                    names = (
+                        one
+                        for part in opening.iter(tag)
+                        for one in _own_elements(part, "{*}persName", "{*}name", "{*}rs")
+                    )
+                    if field not in self._document.volume.metadata or len(self._document.letters) != 1:
+                        found[field] += [
+                            register.called(one)
+                            for one in names
+                            if (name := register.name(one, local(one))) and name.kind != "place"
+                        ]
+        fields = {field_name(name): distinct(values) for name, values in found.items()}
+        fields = {
+            name: values for name, values in fields.items() if name and values and name not in _NO_FIELDS
+        }
+        return fields | correspondence(self._correspondence(division), register)
+
+    def describe(self, division: Element, outer: Volume) -> Volume:
+        """`outer` describes what it is a part of."""
+        is_unit = division in self.units
+        if not (is_unit or division in self._above or self._document.letters or _says_something(division)):
+            return outer
+        date, dated_by = self._dates[division] if is_unit else self._date(division)
+        is_printed = outer.dated_by in (dating.PRINT, dating.FIRST)
+        # The editors have weighed a single document's dateline already.
+        if not date or (
+            outer.date and len(self.units) == 1 and outer.dated_by not in (_OWN, dating.PRINT, dating.FIRST)
+        ):
+            date, dated_by = (
+                (None, None) if is_unit and is_printed and self.are_dated else (outer.date, outer.dated_by)
+            )
+        metadata = outer.metadata
+        if is_unit and (len(self._document.letters) > 1 or (is_printed and self.are_dated)):
+            others = ("sender", "recipient", "destination", "place")
+            metadata = {name: values for name, values in metadata.items() if name not in others}
+            if is_printed and outer.date:
+                metadata = {"printed": [str(outer.date)]} | metadata
+        fields = self._fields(division)
+        authors = fields.pop("author", None) or (
+            fields.get("sender") if self._correspondence(division) else None
+        )
+        described = replace(
+            outer,
+            authors=tuple(authors or outer.authors),
+            date=date,
+            dated_by=dated_by,
+            metadata=metadata | fields,
+        )
+        return outer if described == outer else described
+
+
+def _says_something(division: Element) -> bool:
+    return next(division.iterchildren("{*}interp", "{*}interpGrp"), None) is not None or bool(
+        dating.stated_date(division)
+    )

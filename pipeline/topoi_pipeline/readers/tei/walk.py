@@ -1,0 +1,264 @@
+"""One pass over a TEI text, which deals its words out to sheets: pages, articles or sections."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+
+from topoi.corpus import Aside, AsideKind, Volume
+from topoi_pipeline.readers.markup import Element, content, local
+from topoi_pipeline.readers.tei.header import Document
+from topoi_pipeline.readers.tei.prose import DIVISIONS, JOIN, PARAGRAPH, Prose, prose, remark, separator
+from topoi_pipeline.readers.tei.register import NAMES, Name, entry_text, own_id, pointers
+from topoi_pipeline.readers.tei.sheets import Mark, Sheet
+from topoi_pipeline.readers.tei.units import Divisions
+
+
+def page_breaks(texts: list[Element]) -> set[Element]:
+    """A text may carry the page breaks of several editions; those of the one with the most count."""
+    breaks = [one for text in texts for one in text.iter("{*}pb")]
+    breaks = breaks or [
+        one for text in texts for one in text.iter("{*}milestone") if one.get("unit") == "page"
+    ]
+    # A surface within another is a slip that is pasted on it.
+    surfaces = (one for text in texts if local(text) == "sourceDoc" for one in text.iter("{*}surface"))
+    if own := {one for one in surfaces if next(one.iterancestors("{*}surface"), None) is None}:
+        return own
+    editions = [(one.get("ed") or one.get("edRef") or "").split() or [""] for one in breaks]
+    counts = Counter(edition for own in editions for edition in own)
+    chosen = max(counts, key=counts.__getitem__, default="")
+    return {one for one, own in zip(breaks, editions, strict=True) if chosen in own}
+
+
+class Walker(Prose):
+    def __init__(
+        self,
+        document: Document,
+        divisions: Divisions,
+        breaks: set[Element],
+        matter: dict[Element, AsideKind],
+        fields: Callable[[Element, Volume], Volume],
+    ) -> None:
+        super().__init__()
+        self._document, self._divisions, self._breaks, self._fields = document, divisions, breaks, fields
+        self._matter = matter
+        self._markers, self._moved = self._references()
+        # One look-up an element is all that the common case can afford.
+        self._special = {*matter, *divisions.units, *self._markers, *self._moved, *breaks}
+        self._shown = {one for own in self._moved.values() for one in own}
+        self._volume = document.volume if divisions.units else fields(document.element, document.volume)
+        self._path: tuple[str, ...] = ()
+        self._page: Element | None = None
+        self._in_unit = self._in_note = False
+        self._speeches: list[Mark] = []
+        self._name: Name | None = None
+        self.sheets: list[Sheet] = []
+        self._begin()
+        self.visit(document.element)
+        self._settle()
+
+    def _references(self) -> tuple[set[Element], dict[Element, list[Element]]]:
+        """The signs that refer to notes, and the editors' notes that stand apart, by what they refer to."""
+        texts = self._document.texts
+        notes = [one for text in texts for one in text.iter("{*}note") if one.attrib]
+        apart = [
+            one
+            for holder in self._document.element.iterchildren("{*}standOff")
+            for one in holder.iterchildren("{*}note", "{*}noteGrp")
+        ]
+        apart = [one for holder in apart for one in holder.iter("{*}note")]
+        self._matter |= dict.fromkeys(apart, "commentary")
+        by_id = {key: one for one in notes + apart if (key := own_id(one))}
+        markers, moved = set(), defaultdict(list)
+        for reference in (one for text in texts for one in text.iter("{*}ref", "{*}ptr")) if by_id else ():
+            for note in (by_id[key] for key in pointers(reference.get("target")) if key in by_id):
+                if self._is_counted(reference):
+                    if len(sign := content(reference).strip("[]() ")) < 2 or sign.isdigit():
+                        markers.add(reference)
+                    if not self._is_counted(note):
+                        moved[reference].append(by_id.pop(own_id(note) or ""))
+        taken = {one for own in moved.values() for one in own}
+        aimed = defaultdict(list)
+        for note in notes + apart:
+            if note.get("target") and note not in taken and not self._is_counted(note):
+                aimed[pointers(note.get("target"))[0]].append(note)
+        for element in (one for text in texts for one in text.iter()) if aimed else ():
+            if (key := own_id(element) or "") in aimed and self._is_counted(element):
+                moved[element] += aimed.pop(key)
+        return markers, moved
+
+    def _is_counted(self, element: Element) -> bool:
+        return element not in self._matter and self._matter.keys().isdisjoint(element.iterancestors())
+
+    def _settle(self) -> None:
+        """A sheet belongs to the division in which its first words stand."""
+        sheet = self.sheets[-1]
+        if sheet.running is None and sheet.has_text():
+            sheet.running, sheet.volume = self._path, self._volume
+
+    def _begin(self, is_page: bool = False) -> None:
+        """A new sheet, on the printed page that is open."""
+        if self.sheets:
+            self._settle()
+        self.sheets.append(sheet := Sheet(self._volume, self._page, is_page, self._in_unit))
+        self.out = sheet.text
+        # What is still being said goes on here.
+        self._speeches = [Mark(sheet.text, 0, None, speech.what) for speech in self._speeches]
+        sheet.marks += self._speeches
+
+    def visit(self, element: Element) -> None:
+        if element not in self._special:
+            Prose.visit(self, element)
+            return
+        if kind := self._matter.get(element):
+            self.aside(element, kind)
+        elif element in self._breaks:
+            self._turn(element)
+        elif element in self._divisions.units and not (self._in_unit or self._in_note):
+            self._unit(element)
+        elif element not in self._markers:
+            Prose.visit(self, element)
+        for note in self._moved.get(element, ()):
+            self._set_aside(self._matter.get(note, "commentary"), remark(note))
+
+    def _set_aside(self, kind: AsideKind, text: str, is_anchored: bool = True) -> None:
+        if text and is_anchored:
+            self.sheets[-1].marks.append(Mark(self.out, len(self.out), len(self.out), Aside(kind, text)))
+        elif text:
+            self.sheets[-1].asides.append(Aside(kind, text))
+
+    def aside(self, element: Element, kind: AsideKind) -> None:
+        name = local(element)
+        if element in self._shown:
+            return
+        if self._shown:
+            for note in [one for one in element.iterdescendants("{*}note") if one in self._shown]:
+                note.clear(keep_tail=True)
+        if kind == "registers" and name.startswith("list"):
+            for entry in element:
+                self._set_aside(kind, entry_text(entry), False)
+        else:
+            is_block = separator(name) == PARAGRAPH
+            self._set_aside(kind, remark(element), not (is_block or name == "fw"))
+            self.out += [PARAGRAPH] * is_block
+        # The page turns in a footnote as well as in the text above it, and in another witness elsewhere.
+        if name not in ("note", "app"):
+            self.passed_over(element)
+
+    def passed_over(self, element: Element, _name: str = "") -> None:
+        for inner in element.iter("{*}pb") if len(element) else ():
+            if inner in self._breaks:
+                self._turn(inner)
+
+    def glyph(self, element: Element) -> str:
+        entry = self._document.register.entry("".join(pointers(element.get("ref"))))
+        return "" if entry is None else entry.findtext("{*}mapping") or ""
+
+    def on_pb(self, element: Element, _name: str) -> None:
+        """Of another edition."""
+        if self.within_word(element):
+            self.out.append(JOIN)
+
+    def _turn(self, element: Element) -> None:
+        Prose.on_pb(self, element, "pb")
+        if not self._in_note:
+            self._page, sheet = element, self.sheets[-1]
+            if not self._in_unit:
+                self._begin(is_page=True)
+            elif not sheet.has_text():
+                sheet.page = element
+            else:
+                self._set_aside("page numbers", element.get("n", "").strip())
+        if local(element) == "surface":
+            self.inside(element, PARAGRAPH)
+
+    def on_note(self, element: Element, _name: str) -> None:
+        """The source's own notes follow the text of their sheet."""
+        if self._in_note:
+            self.inside(element, " ")
+            return
+        self._in_note, self.out = True, self.sheets[-1].notes
+        self.inside(element, PARAGRAPH)
+        self._in_note, self.out = False, self.sheets[-1].text
+
+    def on_TEI(self, _element: Element, _name: str) -> None:
+        for text in self._document.texts:
+            self.visit(text)
+
+    def _unit(self, element: Element) -> None:
+        self._settle()
+        outer, self._in_unit = self._volume, True
+        self._volume = self._fields(element, self._divisions.describe(element, outer))
+        self._begin()
+        sheet = self.sheets[-1]
+        Prose.visit(self, element)
+        # Without a heading, a trial is known by its number.
+        if not sheet.beginning and len(self._divisions.units) > 1 and local(element) in DIVISIONS:
+            sheet.beginning += [(*self._path, name) for name in [element.get("n") or own_id(element)] if name]
+        elif element is self._document.element or len(self._divisions.units) == 1:
+            sheet.beginning = [path for path in sheet.beginning[:1] if path != (self._volume.title,)]
+        sheet.volume, sheet.running = self._volume, self._path
+        self._volume, self._in_unit = outer, False
+        self._begin()
+
+    def on_div(self, element: Element, name: str) -> None:
+        if self._in_note:
+            self.inside(element, PARAGRAPH)
+            return
+        self._settle()
+        above, outer = self._path, self._volume
+        head = next(element.iterchildren("{*}head"), None) if name != "text" else None
+        if head is not None and (heading := prose(head)):
+            self._path = (*above, heading)
+        if not self._in_unit:
+            self._volume = self._divisions.describe(element, outer)
+        is_chapter = self._path != above
+        is_section = (is_chapter or self._volume is not outer) and not (self._breaks or self._in_unit)
+        if is_section:
+            self._begin()
+        self.out.append(PARAGRAPH + (element.text or ""))
+        for child in element:
+            if child is head and is_chapter:
+                self.sheets[-1].beginning.append(self._path)
+            self.visit(child)
+            if tail := child.tail:
+                self.out.append(tail)
+        self.out.append(PARAGRAPH)
+        self._settle()
+        self._path, self._volume = above, outer
+        if is_section:
+            self._begin()
+
+    def on_head(self, element: Element, _name: str) -> None:
+        out, start = self.out, len(self.out)
+        self.inside(element, PARAGRAPH)
+        if out is self.sheets[-1].text:
+            self.sheets[-1].headings.append((start, len(out)))
+
+    def on_sp(self, element: Element, _name: str) -> None:
+        speech = Mark(self.out, len(self.out), None, self._document.register.speakers(element))
+        self._speeches.append(speech)
+        self.sheets[-1].marks.append(speech)
+        self.inside(element, PARAGRAPH)
+        self._speeches.pop().close(self.out)
+
+    on_u = on_sp
+
+    def on_name(self, element: Element, tag: str) -> None:
+        name, outer = self._document.register.name(element, tag), self._name
+        # A settlement within a place's name is a part of it, unless it is identified by itself.
+        if not name or (outer and outer.kind == name.kind and not (name.key or name.name)):
+            self.whole_words(element, tag)
+            return
+        self.sheets[-1].marks.append(mark := Mark(self.out, len(self.out), None, name))
+        self._name = name
+        self.whole_words(element, tag)
+        self._name = outer
+        mark.close(self.out)
+
+
+for _names, _method in (
+    ((*DIVISIONS, "text"), Walker.on_div),
+    (NAMES, Walker.on_name),
+    (("TEI.2", "tei"), Walker.on_TEI),
+):
+    for _tag in _names:
+        setattr(Walker, f"on_{_tag}", _method)
