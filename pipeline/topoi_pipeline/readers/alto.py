@@ -19,7 +19,7 @@ _MARGINS = {
 
 def sheets(path: Path, wanted: Set[str] = frozenset()) -> Iterator[Sheet]:
     """`wanted` are the ids of blocks, lines and words whose spans are asked for."""
-    root = parse(path, blanks_matter=False)
+    root = parse(path, blanks_matter=False, idle="SP")
     if (first := next(root.iter("{*}String"), None)) is not None and "}CONTENT" in " ".join(first.keys()):
         _drop_attribute_prefixes(root)
     image = next(iter(contents(root, "Description/sourceImageInformation/fileName")), None)
@@ -34,13 +34,14 @@ def sheets(path: Path, wanted: Set[str] = frozenset()) -> Iterator[Sheet]:
         elements = list(page.iter("{*}TextBlock")) or [page]
         sheet = Sheet(image=image)
         for position, element in enumerate(elements if wanted else ()):
-            for name in (holder.get("ID") for holder in (element, *element.iterancestors())):
-                if name in wanted:
+            for holder in (element, *element.iterancestors()):
+                if (name := holder.get("ID")) in wanted:
                     sheet.mark(name, (position, 0, 0), (position, END, END))
         if finer := wanted - sheet.spans.keys():
             sheet.pictures = {name for block in page.iter(*_BLOCKS) if (name := block.get("ID")) in finer}
             finer -= sheet.pictures
-        blocks = {element: _block(element, at, finer, sheet) for at, element in enumerate(elements)}
+        marked = _marked_lines(page)
+        blocks = {element: _block(element, at, marked, finer, sheet) for at, element in enumerate(elements)}
         # Some programs put all of a page into its margin.
         has_body = any(
             local(element.getparent()) not in _MARGINS for element in elements if element is not root
@@ -51,7 +52,7 @@ def sheets(path: Path, wanted: Set[str] = frozenset()) -> Iterator[Sheet]:
             elements.sort(key=lambda element: _rank(element, ranks))
         else:
             elements.sort(key=lambda element: blocks[element].role == "note")
-            elements = _chained(_by_rows(elements, page, blocks))
+            elements = _chained(_by_rows(elements, page, blocks), page)
         sheet.blocks = [blocks[element] for element in elements]
         sheet.label = page.get("PRINTED_IMG_NR", "").strip()
         sheet.label = sheet.label or printed_number(sheet.blocks)
@@ -70,53 +71,54 @@ def _measure(element: Element, name: str) -> float:
         return 0
 
 
-def _block(element: Element, position: int, wanted: Set[str], sheet: Sheet) -> Block:
+def _block(element: Element, position: int, marked: Set[Element], wanted: Set[str], sheet: Sheet) -> Block:
     top, height = _measure(element, "VPOS"), _measure(element, "HEIGHT")
     block = Block([], extent=(top, top + height) if height else None, position=position)
     for number, line in enumerate(element.iter("{*}TextLine")):
-        strings = list(line.iterchildren("{*}String", "{*}HYP"))
-        words, marked = _words(strings)
+        is_plain = line not in marked
         if wanted:
             if (name := line.get("ID")) in wanted:
                 sheet.mark(name, (position, number, 0), (position, number, END))
+            strings = list(line.iterchildren("{*}String", "{*}HYP"))
             for index, string in enumerate(strings):
                 if (name := string.get("ID")) in wanted:
                     # A hyphen goes with the word before it.
                     last = index + (index + 2 == len(strings) and strings[-1].tag.endswith("HYP"))
                     sheet.mark(name, (position, number, index), (position, number, last))
-                    marked = True
-        block.lines.append(words if marked else " ".join(filter(None, words)))  # type: ignore[arg-type]
+                    is_plain = False
+        if is_plain:
+            block.lines.append(" ".join(" ".join([string.get("CONTENT", "") for string in line]).split()))
+        else:
+            block.lines.append(list(map(_word, line.iterchildren("{*}String", "{*}HYP"))))
     return block
 
 
-def _words(strings: list[Element]) -> tuple[list[str | Half], bool]:
-    """One for each element, and whether any is a part of a divided word."""
-    words: list[str | Half] = []
-    marked = False
-    for string in strings:
-        text = string.get("CONTENT", "").strip()
-        if len(text) < 4 and not text.isalpha() and string.tag.endswith("HYP"):
-            marked = True
-            words.append(Half(text if len(text) == 1 and text in MARKS else "-", "HYP", None))
-            continue
-        text = text or "".join(glyph.get("CONTENT", "") for glyph in string.iterchildren("{*}Glyph"))
-        kind, whole = string.get("SUBS_TYPE"), string.get("SUBS_CONTENT")
-        if whole or (kind and text):
-            marked = True
-            words.append(Half(text, kind, whole))
-        else:
-            words.append(text)
-    return words, marked
+def _word(string: Element) -> str | Half:
+    text = string.get("CONTENT", "").strip()
+    if len(text) < 4 and not text.isalpha() and string.tag.endswith("HYP"):
+        return Half(text if len(text) == 1 and text in MARKS else "-", "HYP", None)
+    text = text or "".join(glyph.get("CONTENT", "") for glyph in string.iterchildren("{*}Glyph"))
+    kind, whole = string.get("SUBS_TYPE"), string.get("SUBS_CONTENT")
+    return Half(text, kind, whole) if whole or (kind and text) else text
+
+
+def _marked_lines(page: Element) -> set[Element]:
+    """Those that are more than the CONTENT of their words."""
+    parts = (value.getparent() for value in page.xpath(".//@SUBS_TYPE") + page.xpath(".//@SUBS_CONTENT"))
+    spelt = (glyph.getparent() for glyph in page.iter("{*}Glyph") if not glyph.getparent().get("CONTENT"))
+    return {part.getparent() for part in (*parts, *spelt, *page.iter("{*}HYP"))}
 
 
 def _role(element: Element, lines: list[Line], tags: dict[str, str], has_body: bool) -> Role:
-    for holder in (element, *element.iterancestors()):
-        names = [holder.get("TYPE"), *map(tags.get, holder.get("TAGREFS", "").split())]
-        for name in filter(None, names):
-            if (role := role_named(name, lines)) != "text":
+    holder = element
+    while holder is not None and (name := local(holder)) not in ("PrintSpace", "Page"):
+        for kind in (holder.get("TYPE"), *(map(tags.get, holder.get("TAGREFS", "").split()) if tags else ())):
+            if kind and (role := role_named(kind, lines)) != "text":
                 return role
-        if has_body and (margin := _MARGINS.get(local(holder))):
-            return role_named(margin[0], lines, margin[1])
+        if has_body and name in _MARGINS:
+            kind, longest = _MARGINS[name]
+            return role_named(kind, lines, longest)
+        holder = holder.getparent()
     return "text"
 
 
@@ -148,15 +150,14 @@ def _by_rows(elements: list[Element], page: Element, blocks: dict[Element, Block
     return elements
 
 
-def _chained(elements: list[Element]) -> list[Element]:
+def _chained(elements: list[Element], page: Element) -> list[Element]:
     """Blocks that IDNEXT links follow the first of their chain. A composed block stands for what it holds."""
+    if not any(block.get("IDNEXT") for block in page.iter(*_BLOCKS)):
+        return elements
     held: dict[Element, list[Element]] = {}
     for element in elements:
         for holder in (element, *element.iterancestors("{*}ComposedBlock")):
             held.setdefault(holder, []).append(element)
-    if not any(holder.get("IDNEXT") for holder in held):
-        return elements
-    page = next(elements[0].iterancestors("{*}Page"), elements[0].getparent())
     named = {block.get("ID"): block for block in page.iter(*_BLOCKS)}
     after: dict[Element, Element] = {}
     for holder, own in held.items():

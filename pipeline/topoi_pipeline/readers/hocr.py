@@ -1,13 +1,12 @@
 """hOCR."""
 
-import copy
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from lxml import etree
 
-from topoi_pipeline.readers.html import html_lines
+from topoi_pipeline.readers.html import mark_ends, marked_lines
 from topoi_pipeline.readers.markup import Element, parse_html
 from topoi_pipeline.readers.sheets import Block, Line, Sheet, printed_number, role_named
 
@@ -28,16 +27,16 @@ def sheets(path: Path) -> Iterator[Sheet]:
         title = page.get("title", "")
         label = re.search(r"""\blpageno +["']?([^;"']+)""", title)
         image = re.search(r"""\b(?:image|file) +["']?([^;"']+)""", title)
-        heads = list(_take_heads(page, floats))
-        blocks = heads + [Block([*lines]) for lines in html_lines(page)]
+        heads = list(_take_heads(mark_ends(page), floats))
+        blocks = heads + [Block([*lines]) for lines in marked_lines(page)]
         yield Sheet(blocks, label[1].strip() if label else printed_number(heads), image and image[1].strip())
 
 
-def _take_heads(page: Element, floats: dict[str, str]) -> Iterator[Block]:
-    for element in page.xpath(".//*[@class != 'ocrx_word']") if floats else ():
+def _take_heads(elements: list[Element], floats: dict[str, str]) -> Iterator[Block]:
+    for element in elements if floats else ():
         for name in filter(None, map(floats.get, element.get("class", "").split())):
-            lines: list[Line] = [line for lines in html_lines(copy.deepcopy(element)) for line in lines]
-            if (role := role_named(name, lines)) != "text":
+            lines: list[Line] = [line for lines in marked_lines(element) for line in lines]
+            if lines and (role := role_named(name, lines)) != "text":
                 for inner in list(element.iter()):
                     inner.clear(keep_tail=True)
                 yield Block(lines, role)

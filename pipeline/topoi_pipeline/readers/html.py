@@ -41,22 +41,33 @@ def html_text(element: Element) -> str:
     return flow(html_lines(element))
 
 
-def html_lines(page: Element) -> list[list[str]]:
-    """Mark the ends of words, lines and paragraphs in the tree, then take its text in one go."""
+def html_lines(element: Element) -> list[list[str]]:
+    mark_ends(element)
+    return marked_lines(element)
+
+
+def mark_ends(page: Element) -> list[Element]:
+    """Mark the ends of words, lines and paragraphs in the tree. Gives the elements that are no words."""
+    others = []
     for element in list(page.iter()):
         kind = element.get("class", "")
-        classes = kind.split() if " " in kind else (kind,)
-        if not _WORDS.isdisjoint(classes):
+        if kind in _WORDS or not _WORDS.isdisjoint(classes := kind.split()):
             if len(element):
                 _close_up(element)
             if not element.tail:
                 element.tail = " "
-        elif not _LINES.isdisjoint(classes):
+            continue
+        others.append(element)
+        if not _LINES.isdisjoint(classes):
             element.tail = _LINE + (element.tail or "")
         elif end := _AFTER_TAG.get(element.tag) if _BLOCKS.isdisjoint(classes) else _PARAGRAPH:
             element.tail = end + (element.tail or "")
             if end == _PARAGRAPH:
                 element.text = end + (element.text or "")
+    return others
+
+
+def marked_lines(page: Element) -> list[list[str]]:
     text = etree.tostring(page, method="text", encoding="unicode", with_tail=False)
     paragraphs = (
         [" ".join(words) for line in block.split(_LINE) if (words := line.split())]

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,6 +27,7 @@ _KINDS = {
 }
 
 
+@lru_cache(1000)
 def kind_named(name: str) -> str | None:
     letters = re.sub(r"[\W\d_]", "", name.lower())
     return next((kind for kind, pattern in _KINDS.items() if re.fullmatch(pattern, letters)), None)
@@ -73,6 +75,11 @@ class Issue:
         self._in_file: dict[Path | None, list[int]] = defaultdict(list)
         for number, path in enumerate(paths):
             self._in_file[path].append(number)
+        # For each sheet, where in the reading order each block of its file stands.
+        self._places = [
+            sorted(range(len(sheet.blocks)), key=[block.position for block in sheet.blocks].__getitem__)
+            for sheet in sheets
+        ]
         self.unknown: list[str] = []
         self._spans = [[span for area in item.areas if (span := self._span(area))] for item in items]
         # To say that an item is somewhere on a sheet is not to say that it is all of it.
@@ -105,18 +112,17 @@ class Issue:
 
     def _take(self, span: _Span) -> Iterator[Block]:
         """Take what is still there out of its sheet."""
-        for block in self._sheets[span.sheet].blocks:
-            if span.first[0] <= block.position <= span.last[0]:
-                first = span.first[1:] if block.position == span.first[0] else (0, 0)
-                last = span.last[1:] if block.position == span.last[0] else (END, END)
-                lines = [
-                    _cut(
-                        block, line, first[1] if line == first[0] else 0, last[1] if line == last[0] else END
-                    )
-                    for line in range(first[0], min(last[0] + 1, len(block.lines)))
-                ]
-                if any(lines):
-                    yield Block(lines)
+        blocks = self._sheets[span.sheet].blocks
+        places = self._places[span.sheet][span.first[0] : span.last[0] + 1]
+        for block in (blocks[place] for place in sorted(places)):
+            first = span.first[1:] if block.position == span.first[0] else (0, 0)
+            last = span.last[1:] if block.position == span.last[0] else (END, END)
+            lines = [
+                _cut(block, line, first[1] if line == first[0] else 0, last[1] if line == last[0] else END)
+                for line in range(first[0], min(last[0] + 1, len(block.lines)))
+            ]
+            if any(lines):
+                yield Block(lines)
 
     def read(self, source: Source, volume: Volume, options: Options) -> Reading:
         sheets = list(without_heads(self._sheets))

@@ -1,7 +1,9 @@
 """Parsing XML and HTML, with nothing loaded from outside the file."""
 
+import math
 import re
 from collections.abc import Iterator
+from functools import cache
 from html.entities import name2codepoint
 from itertools import chain
 from pathlib import Path
@@ -36,6 +38,7 @@ _SAFE: dict[str, Any] = {
 }
 # XHTML's way to write an empty element, which an HTML parser takes for an opening tag.
 _SELF_CLOSED = re.compile(r"<(title|script|style|span|div|p)\b([^<>]*)/>")
+_NUMBER = re.compile(r"\s*-?\d{1,18}\s*")
 _VOID = re.compile(r"<(?:meta|br)\b[^<>]*/>")
 
 
@@ -59,8 +62,8 @@ def sniff(path: Path) -> str:
     return "html" if root == b"html" or ".htm" in path.name.lower() else "xml"
 
 
-def parse(path: Path, blanks_matter: bool = True, line_break: str | None = None) -> Element:
-    """`line_break` is an empty element that may be read as a line end."""
+def parse(path: Path, blanks_matter: bool = True, line_break: str | None = None, idle: str = "") -> Element:
+    """`line_break` is an empty element that may be read as a line end, and `idle` one that says nothing."""
     text = _text(path)
     if "<!DOCTYPE" in text[:5000]:
         # The DTD is not loaded, and mostly defines what HTML does.
@@ -68,6 +71,9 @@ def parse(path: Path, blanks_matter: bool = True, line_break: str | None = None)
         known = {name: f"&#{code};" for name, code in name2codepoint.items() if name not in own}
         text = re.sub(r"&(\w+);", lambda match: known.get(match[1], match[0]), text)
     content = text.encode()
+    if idle:
+        # Far quicker than parsing them.
+        content = re.sub(rb"<%b [^>\n]*+(?<=/)>" % idle.encode(), b"", content)
     return parse_bytes(
         content.replace(line_break.encode(), b"&#10;") if line_break else content, blanks_matter
     )
@@ -136,7 +142,12 @@ def attribute(element: Element, name: str) -> str:
 
 def find_all(element: Element, path: str) -> list[Element]:
     """Like `findall`, in any namespace."""
-    return element.findall(re.sub(r"(?:^|(?<=/))(?=[A-Za-z])", "{*}", path))
+    return element.findall(_in_any_namespace(path))
+
+
+@cache
+def _in_any_namespace(path: str) -> str:
+    return re.sub(r"(?:^|(?<=/))(?=[A-Za-z])", "{*}", path)
 
 
 def content(element: Element) -> str:
@@ -150,4 +161,4 @@ def contents(element: Element, path: str) -> list[str]:
 
 def number(text: str | None) -> float:
     """For sorting: whatever has no number comes last."""
-    return int(text) if text and re.fullmatch(r"\s*-?\d{1,18}\s*", text) else float("inf")
+    return int(text) if text and _NUMBER.fullmatch(text) else math.inf

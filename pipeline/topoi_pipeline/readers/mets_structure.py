@@ -56,6 +56,10 @@ def _file_ids(division: Element) -> list[str]:
     return list(dict.fromkeys(filter(None, (pointer.get("FILEID") for pointer in pointers))))
 
 
+def _page_file_ids(page: Element) -> list[str]:
+    return _file_ids(page) or [name for inner in page.iter("{*}div") for name in _file_ids(inner)]
+
+
 def _names_parts(structure: Element | None) -> bool:
     areas = [] if structure is None else structure.iter("{*}area")
     return any(
@@ -119,7 +123,7 @@ class Mets:
         divisions = [] if self._physical is None else list(self._physical.iter("{*}div"))
         pages = [one for one in divisions if division_type(one) == "page"]
         if not pages or any(
-            _file_ids(one) and one.get("TYPE", "").lower().endswith("_page") for one in divisions
+            one.get("TYPE", "").lower().endswith("_page") and _file_ids(one) for one in divisions
         ):
             pages = [one for one in divisions if _file_ids(one) and one.find("{*}div/{*}fptr") is None]
         orders = [number(page.get("ORDER")) for page in pages]
@@ -143,7 +147,7 @@ class Mets:
 
     def _place_files(self) -> list[Link]:
         """Give pages the page files that no division names. Those that no page can have become pages."""
-        named = {one.get("FILEID") for one in self.root.iter("{*}fptr", "{*}area") if self._is_physical(one)}
+        named = {name for page in self.pages for name in _page_file_ids(page)}
         loose = [
             link for link in self.links.values() if link.kind == "text" and link.path and link.id not in named
         ]
@@ -172,9 +176,6 @@ class Mets:
             self.pages.insert(at, _page_of(link))
             self.pages[at].set("ORDERLABEL", f"[{stem(link.address)}]")
         return [link for _, link in unplaced]
-
-    def _is_physical(self, pointer: Element) -> bool:
-        return next(pointer.iterancestors("{*}structMap"), None) is self._physical
 
     def label(self, page: Element) -> str | None:
         numbers = (contents(one, "part/detail[@type='page number']/number") for one in self.records(page))
@@ -238,8 +239,7 @@ class Mets:
         ]
 
     def files(self, page: Element, kind: str) -> list[Link]:
-        names = _file_ids(page) or [name for inner in page.iter("{*}div") for name in _file_ids(inner)]
-        links = [self.links[name] for name in dict.fromkeys(names) if name in self.links]
+        links = [self.links[name] for name in dict.fromkeys(_page_file_ids(page)) if name in self.links]
         found = [link for link in links if link.kind == kind]
         if kind == "text" and not any(link.path for link in found):
             paths = (path for link in links for path in self._locator.named_like(link.address))

@@ -9,12 +9,14 @@ from topoi_pipeline.readers.markup import Element, number, parse
 from topoi_pipeline.readers.sheets import END, Block, Line, Sheet, printed_number, role_named
 
 _HOLDERS = ("{*}TextRegion", "{*}TableCell")
+_INDEX = re.compile(r"readingOrder *\{ *index: *(\d{1,18})")
+_HEIGHT = re.compile(r",(\d{1,9})")
 _TYPE = re.compile(r"structure *\{[^}]*?type: *([^;}]+)")
 
 
 def sheets(path: Path, wanted: Set[str] = frozenset()) -> Iterator[Sheet]:
     """`wanted` are the ids of regions whose spans are asked for."""
-    for page in parse(path, blanks_matter=False).iter("{*}Page"):
+    for page in parse(path, blanks_matter=False, idle="Baseline").iter("{*}Page"):
         names = [name for order in page.iterchildren("{*}ReadingOrder") for name in _order(order)]
         ranks = {name: rank for rank, name in enumerate(dict.fromkeys(names))}
         sheet, initial = Sheet(image=page.get("imageFilename")), ""
@@ -41,7 +43,7 @@ def sheets(path: Path, wanted: Set[str] = frozenset()) -> Iterator[Sheet]:
 
 def _extent(region: Element) -> tuple[float, float] | None:
     outline = next(region.iterchildren("{*}Coords"), region)
-    heights = list(map(int, re.findall(r",(\d{1,9})", outline.get("points", ""))))
+    heights = list(map(int, _HEIGHT.findall(outline.get("points", ""))))
     return (min(heights), max(heights)) if heights else None
 
 
@@ -77,8 +79,8 @@ def _cell(region: Element) -> tuple[float, float, int]:
 
 
 def _position(element: Element) -> float:
-    custom = re.search(r"readingOrder *\{ *index: *(\d+)", element.get("custom", ""))
-    return number(custom[1] if custom else element.get("index"))
+    custom = _INDEX.search(element.get("custom", ""))
+    return int(custom[1]) if custom else number(element.get("index"))
 
 
 def _own_text(element: Element) -> str:

@@ -20,7 +20,7 @@ _LINE = re.compile(rf"[^\s][^\r\n{_HYPHENS}]*[{_HYPHENS}]?")
 _WORD = re.compile(r"\S+")
 _NUMBERED = re.compile(r"^\W*\d+\b|\d\W*$")
 # The characters of the shortest line of a column, and the lines in which a gutter is looked for.
-_PROSE, _SAMPLED = 15, 8
+_PROSE, _SAMPLED = 15, 5
 _MOST_GUTTERS, _DEEPEST = 30, 12
 
 
@@ -34,6 +34,7 @@ class _Piece(NamedTuple):
     start: int
     end: int
     line: int
+    words: int = 1
 
     @property
     def middle(self) -> float:
@@ -46,7 +47,8 @@ class _Layer:
     def __init__(self, layer: Any):
         import pypdfium2.raw as pdfium
 
-        self._layer, self._rectangle = layer.raw, pdfium.FS_RECTF()
+        # The handle is valid only while its owner lives.
+        self._owner, self._layer, self._rectangle = layer, layer.raw, pdfium.FS_RECTF()
         self._pointer, self._get = ctypes.byref(self._rectangle), pdfium.FPDFText_GetLooseCharBox
         self.text: str = layer.get_text_range()
         if len(self.text) != (count := layer.count_chars()):
@@ -69,6 +71,9 @@ class _Layer:
             left, top, right, foot = top, -right, foot, -left
         return (-right, top, -left, foot) if self.mirrored else (left, top, right, foot)
 
+    def edges(self, index: int) -> tuple[float, float]:
+        return self._box(index)[::2]
+
     def piece(self, start: int, end: int, line: int) -> _Piece:
         first, last = self._box(start), self._box(end - 1)
         return _Piece(min(first[0], last[0]), first[1], max(first[2], last[2]), first[3], start, end, line)
@@ -84,38 +89,46 @@ def _gap(one: _Piece, other: _Piece) -> float:
     return max(other.left - one.right, one.left - other.right)
 
 
-def _wide(words: list[list[_Piece]], size: float) -> float:
+def _wide(gaps: list[float], size: float) -> float:
     """The narrowest gap that is no space between words."""
-    gaps = [_gap(*pair) for line in words for pair in pairwise(line)]
     return max(0.5 * size, 1.8 * min(median(gaps or [0]), size))
 
 
-def _may_cross_columns(layer: _Layer, lines: list[_Piece], size: float) -> bool:
-    """A quick look, since measuring every word takes longer than reading the page."""
-    prose = [line for line in lines if line.end - line.start >= _PROSE]
-    for one, other in pairwise(prose):
-        is_level = abs(one.middle - other.middle) < 2 * size
+def _may_cross_columns(layer: _Layer, sample: list[_Piece], prose: list[int], size: float) -> bool:
+    long = [piece for piece in sample if piece.end - piece.start >= _PROSE]
+    for one, other in pairwise(long):
+        is_level = other.line == one.line + 1 and abs(one.middle - other.middle) < 2 * size
         if (is_level and _gap(one, other) > 0) or (other.right < one.left and other.middle < one.middle):
             return True
 
-    def gutters(line: _Piece) -> list[tuple[float, float]]:
-        spaces = _WORD.finditer(layer.text, line.start + _PROSE // 2, line.end - _PROSE // 2)
-        words = [layer.piece(*word.span(), line.line) for word in spaces]
-        wide = _wide([words], size)
-        return [(one.right, other.left) for one, other in pairwise(words) if _gap(one, other) >= wide]
+    def gutters(line: int) -> list[float]:
+        start, end = layer.lines[line]
+        found = _WORD.finditer(layer.text, start + _PROSE - 3, end - _PROSE + 3)
+        spaces = [
+            (layer.edges(one.end() - 1)[1], layer.edges(other.start())[0]) for one, other in pairwise(found)
+        ]
+        gaps = [after - before for before, after in spaces]
+        wide = _wide(gaps if gaps[2:] else [], size)
+        return [after for before, after in spaces if after - before >= wide]
 
-    long = [line for line in prose if line.end - line.start >= 2 * _PROSE]
-    for line, following in list(pairwise(long))[:: len(long) // _SAMPLED + 1]:
-        if (own := gutters(line)) and any(
-            abs(mine[1] - theirs[1]) < 1.5 * size for theirs in gutters(following) for mine in own
-        ):
+    for at in _sampled(prose):
+        found = gutters(prose[at])
+        # Spaces fall under one another by chance in two lines, but seldom in a third.
+        for following in prose[at + 1 : at + 3]:
+            theirs = gutters(following) if found else []
+            found = [mine for mine in found if any(abs(mine - one) < size / 2 for one in theirs)]
+        if found:
             return True
     return False
 
 
+def _sampled(prose: list[int]) -> range:
+    return range(0, len(prose) - 1, len(prose) // _SAMPLED + 1)
+
+
 def _pieces(layer: _Layer, size: float) -> list[_Piece]:
     words = [layer.words(line) for line in range(len(layer.lines))]
-    wide, pieces = _wide(words, size), []
+    wide, pieces = _wide([_gap(*pair) for line in words for pair in pairwise(line)], size), []
     for line in words:
         pieces.append(line[0])
         for before, word in pairwise(line):
@@ -124,7 +137,10 @@ def _pieces(layer: _Layer, size: float) -> list[_Piece]:
             else:
                 held = pieces[-1]
                 pieces[-1] = held._replace(
-                    left=min(held.left, word.left), right=max(held.right, word.right), end=word.end
+                    left=min(held.left, word.left),
+                    right=max(held.right, word.right),
+                    end=word.end,
+                    words=held.words + 1,
                 )
     return pieces
 
@@ -136,7 +152,8 @@ def _is_prose(side: list[_Piece], edge: str, size: float) -> bool:
     lengths = [one.end - one.start for one in nearest]
     width = sorted(one.right - one.left for one in nearest)[-1 - len(rows) // 5]
     full = sum(one.right - one.left >= 0.7 * width for one in nearest)
-    return len(rows) > 1 and median(lengths) >= _PROSE and full >= 0.6 * len(rows)
+    is_long = median(lengths) >= _PROSE and median(one.words for one in nearest) >= 3
+    return len(rows) > 1 and is_long and full >= 0.6 * len(rows)
 
 
 def _rows(pieces: list[_Piece], size: float) -> list[list[_Piece]]:
@@ -196,29 +213,40 @@ def _ordered(pieces: list[_Piece], size: float, depth: int = 0) -> list[_Piece]:
     return [next(parts[side]) for side in drawn]
 
 
-def _margins(layer: _Layer, lines: list[_Piece], size: float) -> Iterator[list[_Piece]]:
+def _margins(layer: _Layer, rows: list[list[_Piece]], size: float) -> Iterator[list[_Piece]]:
     """The rows above and below the text that are set off from it as heads are, wherever they are drawn."""
-    rows = _rows(lines, size)
     for row, inner in ((rows[0], rows[1]), (rows[-1], rows[-2])):
         is_apart = abs(row[0].middle - inner[0].middle) > 1.8 * size
         is_numbered = any(_NUMBERED.search(layer.spell(one.start, one.end)) for one in row)
         yield sorted(row) if is_apart and (len(row) == 1 or is_numbered) else []
 
 
-def lines_of(text_page: Any) -> list[str]:
-    layer = _Layer(text_page)
-    pieces = [layer.piece(*span, line) for line, span in enumerate(layer.lines)]
-    size = median([piece.foot - piece.top for piece in pieces] or [0])
-    if size > 0 and len(_rows(pieces, size)) > 1:
-        above, below = _margins(layer, pieces, size)
-        below = [] if above and len(pieces) == len(above) + len(below) else below
-        outer = {piece.line for piece in above + below}
-        body = [piece for piece in pieces if piece.line not in outer]
-        if _may_cross_columns(layer, body, size):
-            body = _ordered([piece for piece in _pieces(layer, size) if piece.line not in outer], size)
-        pieces = [*above, *body, *below]
-    lines = (
-        " ".join(layer.spell(piece.start, piece.end) for piece in own)
-        for _, own in groupby(pieces, lambda piece: piece.line)
+def _in_order(layer: _Layer) -> list[str]:
+    """It goes by a sample of the lines where it can, since measuring all takes longer than reading them."""
+    every = range(len(layer.lines))
+    prose = [line for line, (start, end) in enumerate(layer.lines) if end - start >= _PROSE]
+    chosen = {*every[:4], *every[-4:], *(line for at in _sampled(prose) for line in prose[at : at + 2])}
+    sample = [layer.piece(*layer.lines[line], line) for line in sorted(chosen)]
+    size = median([piece.foot - piece.top for piece in sample] or [0])
+    rows = _rows(sample, size)
+    if size <= 0 or len(rows) < 2:
+        return [layer.spell(*span) for span in layer.lines]
+    drawn_apart = {*every[:3], *every[-3:]}
+    above, below = (
+        [piece.line for piece in row if piece.line in drawn_apart] for row in _margins(layer, rows, size)
     )
-    return [line[:-1] + "-" if line[-1:] in _HYPHENS else line for line in lines if line]
+    outer = {*above, *below}
+    if _may_cross_columns(layer, sample, prose, size):
+        pieces = _ordered([piece for piece in _pieces(layer, size) if piece.line not in outer], size)
+        body = [
+            " ".join(layer.spell(piece.start, piece.end) for piece in own)
+            for _, own in groupby(pieces, lambda piece: piece.line)
+        ]
+    else:
+        body = [layer.spell(*layer.lines[line]) for line in every if line not in outer]
+    first, last = ([layer.spell(*layer.lines[line]) for line in row] for row in (above, below))
+    return [*first, *body, *last]
+
+
+def lines_of(text_page: Any) -> list[str]:
+    return [line[:-1] + "-" if line[-1] in _HYPHENS else line for line in _in_order(_Layer(text_page))]

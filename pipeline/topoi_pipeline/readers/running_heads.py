@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from rapidfuzz.fuzz import ratio
+from rapidfuzz.process import extract
 
 from topoi.corpus import Aside
 from topoi_pipeline.readers.hyphens import MARKS
@@ -144,6 +145,8 @@ class _Judge:
         self.page, self.edge = page, edge
         self.others = [other for other in around if other.length > 1 and other.middle != page.middle]
         self.lines = page.edges[edge]
+        self._keys = [line.key for other in self.others for line in other.edges[edge]]
+        self._owners = [other for other in self.others for _ in other.edges[edge]]
 
     def heads(self) -> list[_Line]:
         counted = [self._counted(line) for line in self.lines]
@@ -194,11 +197,8 @@ class _Judge:
         is_misread = line is self.lines[0] and _DIGIT.search(line.text[:2] + line.text[-2:])
         least = _ALIKE_NUMBERED if numbered else 100 if line.looks_like_prose else _ALIKE
         least = _ALIKE_NUMBERED if is_misread and least == _ALIKE else least
-        witnesses = [
-            other
-            for other in self.others
-            if any(ratio(line.key, each.key, score_cutoff=least) for each in other.edges[self.edge])
-        ]
+        alike = extract(line.key, self._keys, scorer=ratio, score_cutoff=least, limit=None)
+        witnesses = list({self._owners[index] for *_, index in alike})
         if not witnesses or (len(witnesses) == 1 and not (numbered and self._is_numbered(witnesses[0]))):
             return False
         # A speaker's name or a verdict stands within the pages too.
