@@ -1,4 +1,4 @@
-"""The names that editors have tagged. In their volumes nothing else is a name of the kinds that they tag."""
+"""The names that editors have tagged. Where they have tagged a kind throughout, nothing else is of it."""
 
 import re
 from collections import Counter, defaultdict
@@ -16,6 +16,11 @@ from topoi_pipeline.vocabularies.spans import Spans
 from topoi_pipeline.vocabularies.tagging import KINDS
 
 _INVERTED = re.compile(r"([^,(]+), ([^,(\d]+?)( \(.*\))?")
+# An id such as p1 means someone else in each file.
+_LOCAL = re.compile(r"#?\D{0,8}\d{1,2}")
+# A volume is tagged throughout if it has this many tags for each name that Topoi would guess.
+_THROUGHOUT = 0.5
+_FEW = 20
 
 
 @dataclass(frozen=True)
@@ -25,8 +30,23 @@ class Edited:
     # For each mention, as it is spelt, and its name where the editors have identified it.
     spellings: list[str]
     names: list[str | None]
-    # Pages by kinds: whether the page's volume has such tags.
-    tagging: np.ndarray
+    # The number of each page's volume.
+    volume: np.ndarray
+
+    def displaces(self, guessed: Spans, tokens: Tokens) -> np.ndarray:
+        """For each guess: whether it meets a tag, or its volume is tagged throughout for its kind."""
+        tags, guesses = np.zeros((2, self.volume.max() + 1, len(KINDS)))
+        places = [
+            (self.volume[tokens.page_of(each.starts)], each.values) for each in (self.mentions, guessed)
+        ]
+        np.add.at(tags, places[0], 1)
+        np.add.at(guesses, places[1], 1)
+        # Some editions tag only the authors in headings. A short volume is judged mainly by the others.
+        usual = tags.sum(axis=0) / (guesses * (tags > 0)).sum(axis=0).clip(1)
+        throughout = (tags > 0) & (tags + _FEW * usual >= _THROUGHOUT * (guesses + _FEW))
+        covered = np.zeros(len(tokens.ids), bool)
+        covered[self.mentions.positions] = True
+        return throughout[places[1]] | covered[guessed.starts] | covered[guessed.ends - 1]
 
 
 def edited_names(corpus: Corpus, tokens: Tokens) -> Edited | None:
@@ -61,9 +81,9 @@ def from_tags(
     if not spans:
         return None
     mentions, volume = Spans(*np.array(spans).T), volumes.dictionary_encode().indices.to_numpy()
-    tagging = np.zeros((volume.max() + 1, len(KINDS)), bool)
-    tagging[volume[tokens.page_of(mentions.starts)], mentions.values] = True
-    return Edited(mentions, spellings, _identified(tags, spellings), tagging[volume])
+    return Edited(
+        mentions, spellings, _identified(tags, spellings, volume[tokens.page_of(mentions.starts)]), volume
+    )
 
 
 def _token_starts(text: str) -> np.ndarray:
@@ -75,21 +95,29 @@ def _token_starts(text: str) -> np.ndarray:
     return np.array(starts)
 
 
-def _identified(tags: list[Tagged], spellings: list[str]) -> list[str | None]:
-    """One name for each key: the register's, or else the commonest spelling. Namesakes get their keys too."""
-    keys: list[tuple[str, str | None]] = [(tag.kind, tag.key or tag.name) for tag in tags]
-    choices: dict[tuple[str, str | None], Counter[tuple[bool, str]]] = defaultdict(Counter)
-    for key, tag, spelling in zip(keys, tags, spellings, strict=True):
-        if key[1]:
-            choices[key][bool(tag.name), _upright(tag.name, tag.kind) if tag.name else spelling] += 1
-    shown: dict[tuple[str, str | None], str] = {}
+def _identified(tags: list[Tagged], spellings: list[str], volumes: np.ndarray) -> list[str | None]:
+    """The register's name, or else the commonest spelling of a key. Namesakes get their keys too."""
+    keys = [
+        (tag.kind, tag.key, volume if _LOCAL.fullmatch(tag.key) else None)
+        if tag.key and not tag.name
+        else None
+        for tag, volume in zip(tags, volumes.tolist(), strict=True)
+    ]
+    choices: dict[tuple, Counter[str]] = defaultdict(Counter)
+    for key, spelling in zip(keys, spellings, strict=True):
+        if key:
+            choices[key][spelling] += 1
+    shown: dict[tuple | None, str] = {}
     taken = set()
     for key, own in sorted(choices.items(), key=lambda item: -item[1].total()):
-        # "Er" and "mein Bruder" may be tagged more often than the name is.
-        text = max(own, key=lambda each: (each[0], not each[1][0].islower(), own[each], len(each[1])))[1]
-        shown[key] = f"{text} ({key[1]})" if (key[0], text) in taken else text
-        taken.add((key[0], text))
-    return [shown.get(key) for key in keys]
+        # "Mein Bruder" and "er" may be tagged more often than his name is.
+        text = max(own, key=lambda each: (not each[0].islower(), own[each], len(each)))
+        shown[key] = f"{text} ({key[1]})" if (key[0], key[2], text) in taken else text
+        taken.add((key[0], key[2], text))
+    return [
+        _upright(tag.name, tag.kind) if tag.name else shown.get(key)
+        for tag, key in zip(tags, keys, strict=True)
+    ]
 
 
 def _upright(name: str, kind: str) -> str:

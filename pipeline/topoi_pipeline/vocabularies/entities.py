@@ -1,5 +1,6 @@
 """Names of persons, places, organisations and the like."""
 
+import re
 from collections import Counter
 from collections.abc import Collection
 
@@ -99,7 +100,9 @@ def _shortened(bags: Bags, least: int) -> dict[int, int]:
         # Of a person's name only the end will do: John Doe is not every John, nor is John London the city.
         ends = range(len(keys), len(keys) - 1 if own == "person" else 0, -1)
         kinds = [own] if own == "person" else [own, *KINDS]
-        parts = (keys[end - size : end] for size in sizes for end in ends if end >= size)
+        parts = [keys[end - size : end] for size in sizes for end in ends if end >= size]
+        # But a ruler is known by the beginning: Ludwig XI.
+        parts = [keys[:-1]] if own == "person" and re.fullmatch("[ivx]+", keys[-1]) else parts
         within = (bags.forms.get(_key(kind, part)) for part in parts for kind in kinds)
         if (found := next((each for each in within if each is not None and common[each]), None)) is not None:
             moves[column] = found

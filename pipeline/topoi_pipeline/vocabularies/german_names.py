@@ -13,6 +13,9 @@ _OTHER_DETERMINERS = r"^(?i:([kmds]?ein|ihr)(e[mnrs]?)?|(dies|jen|jed|solch|welc
 _ADJECTIVE = r"^.{3,}e[mnrs]?$"
 REGION = re.compile(r"(?:nord|süd|ost|west|mittel|zentral|inner|ober|unter|nieder|vorder|hinter)+(.{4,})")
 _NOUN_ENDING = re.compile(r"...(?:(?:ung|heit|keit|schaft|tion|tät)(?:en|s)?|ismus|nis(?:s|sen?)?|öh?l)$")
+PLACE_ENDING = re.compile(
+    r"...(?:burg|dorf|stadt|heim|kirchen|hausen|ingen|bruck|brück|furt|hafen|stein|berg|bach|[ie]z|ow|au|ien)$"
+)
 _NAME_ENDING = re.compile(
     r"(?:strasse|gasse|plaz|berg|burg|dorf|stadt|land|see|meer|bach|hof|feld|heim|tal|wald|kirchen"
     r"|mann|meier|maier|bauer|müller|stein|rich|hard|hart|bruck|brück)s?$"
@@ -128,3 +131,27 @@ def common_nouns(forms: Forms, among: np.ndarray) -> np.ndarray:
         for form in np.flatnonzero((common & (forms.counts > 1)) | articled).tolist()
     }
     return common | forms.where(among & ~common, is_compound)
+
+
+def compounds(forms: Forms, among: np.ndarray) -> np.ndarray:
+    """Words that are two of the dictionary's, joined by the language or by a lost space: Warenoder."""
+
+    def is_word(part: str) -> bool:
+        return part in forms.dictionary or part.swapcase()[0] + part[1:] in forms.dictionary
+
+    def is_compound(word: str) -> bool:
+        if _NAME_ENDING.search(modern := forms.modern(word)) or PLACE_ENDING.search(modern):
+            return False
+        cuts = range(4, len(word) - (1 if len(word) > 8 else 2))
+        return any(is_word(word[cut:]) and is_word(word[:cut]) for cut in cuts)
+
+    return forms.where(among, is_compound)
+
+
+def of_towns(forms: Forms, places: np.ndarray) -> np.ndarray:
+    """The adjectives of places: Berliner, Münchner."""
+    keys = {forms.modern(forms.spellings[form]) for form in np.flatnonzero(places).tolist()}
+    stems = keys | {re.sub("en?$", ending, key) for key in keys for ending in ("", "n")}
+    return forms.where(
+        forms.capital & forms.matching("...er$"), lambda word: forms.modern(word)[:-2] in stems
+    )

@@ -15,11 +15,16 @@ from topoi_pipeline.vocabularies import german_names
 from topoi_pipeline.vocabularies.edited_names import Edited
 from topoi_pipeline.vocabularies.forms import Forms
 from topoi_pipeline.vocabularies.mentions import find_mentions
+from topoi_pipeline.vocabularies.name_context import Context
+from topoi_pipeline.vocabularies.name_kinds import kinds_in_context
+from topoi_pipeline.vocabularies.name_words import name_words
 from topoi_pipeline.vocabularies.spans import NO_SPANS, Spans, find_listed
-from topoi_pipeline.vocabularies.tagging import KINDS, OTHER, PERSON
+from topoi_pipeline.vocabularies.tagging import KINDS, OTHER, PERSON, PLACE
 from topoi_pipeline.vocabularies.word_lists import ListedWord
 
 _INITIALS = re.compile(r"^(?:\w ?\. ?)+(?=\w\w)")
+_RULER = re.compile(r"(?:\w+ ){1,2}(?:[IVX][ivxIVX]*\.?|d(?:e[rsmn]|ie) [A-ZÄÖÜ]\w+)")
+_OBLIQUE = re.compile(r"\w(?<![aiue])s [IVX][ivxIVX]*$| de[smn] [A-ZÄÖÜ]\w+en$")
 
 
 @dataclass(frozen=True)
@@ -30,16 +35,26 @@ class Names:
 
 
 def find_names(forms: Forms, listed: list[ListedWord], runner: Runner, edited: Edited | None = None) -> Names:
-    tagged = find_mentions(forms, runner)
+    context = Context(forms)
+    single = name_words(context, runner)
+    tagged = find_mentions(context, single, runner)
     found = _listed(forms, listed)
     mentions = (_with_kinds(found, listed, tagged) + tagged + _with_small_adjective(forms, tagged)).apart()
     entries = (listed[number].text for number in found.values.tolist())
     entry_of = dict(zip(forms.texts(found.starts, found.ends), entries, strict=True))
     spellings, names = _named(forms, mentions, entry_of)
-    of_name = names.dictionary_encode().indices.to_numpy()
-    votes = np.zeros((of_name.max(initial=0) + 1, len(KINDS)), np.int32)
+    distinct = names.dictionary_encode()
+    of_name = distinct.indices.to_numpy()
+    votes = np.zeros((len(distinct.dictionary), len(KINDS)), np.int32)
     np.add.at(votes, (of_name, mentions.values), 1)
-    mentions = Spans(mentions.starts, mentions.ends, votes.argmax(axis=1)[of_name])
+    # North Carolina, though both words may be names of persons.
+    longer = pa.array([place for place in context.known.places if " " in place], pa.string())
+    votes[np.asarray(pc.is_in(pc.utf8_lower(distinct.dictionary), longer)), PLACE] = len(of_name)
+    kinds = kinds_in_context(context, single, mentions, votes.argmax(axis=1)[of_name])
+    given = found.starts[np.array([bool(entry.kind) for entry in listed], bool)[found.values]]
+    mentions = Spans(
+        mentions.starts, mentions.ends, np.where(np.isin(mentions.starts, given), mentions.values, kinds)
+    )
     if edited:
         mentions, spellings, names = _with_edited(forms, mentions, spellings, names, edited)
     return _tabulated(forms, mentions, spellings, names)
@@ -65,10 +80,7 @@ def _named(forms: Forms, mentions: Spans, entry_of: dict[str, str]) -> tuple[pa.
 def _with_edited(
     forms: Forms, mentions: Spans, spellings: pa.Array, names: pa.Array, edited: Edited
 ) -> tuple[Spans, pa.Array, pa.Array]:
-    covered = np.zeros(len(forms.tokens.ids) + 1, bool)
-    covered[edited.mentions.positions] = True
-    kept = ~edited.tagging[forms.page_of(mentions.starts), mentions.values]
-    kept &= ~(covered[mentions.starts] | covered[mentions.ends - 1])
+    kept = ~edited.displaces(mentions, forms.tokens)
     # What the editors mark without identifying it is grouped as any other name is.
     theirs = pc.coalesce(pa.array(edited.names, pa.string()), _named(forms, edited.mentions, {})[1])
     return (
@@ -121,6 +133,10 @@ def _with_small_adjective(forms: Forms, tagged: Spans) -> Spans:
 
 def _group(forms: Forms, text: str) -> str:
     parts = [forms.modern(key) for key in words.keys(text)]
+    if forms.language == "de" and _RULER.fullmatch(text):
+        # Ludwigs XIV, Karls des Großen.
+        *own, last = (part for part in parts if not re.fullmatch("d(e[rsmn]|ie)", part))
+        return " ".join([*(part.removesuffix("s") for part in own), re.sub("(?<=...)en?$", "", last)])
     # "Deutsches Reich" is inflected throughout; "Johanna Weber" and "Johann Weber" are two people.
     if forms.language == "de" and len(parts) > 1 and german_names.is_adjective(forms, parts[0]):
         parts = [words.stem(part, "de") for part in parts]
@@ -139,12 +155,14 @@ def _grouped(
     given = {_group(forms, entry): entry for entry in sorted(set(entry_of.values()))}
     bases: dict[str, str] = {}
     shown: dict[str, str] = {}
-    odd_case = np.array([text.isupper() or text[0].islower() for text in spellings], bool)
+    odd_case = np.array(
+        [text.isupper() or text[0].islower() or bool(_OBLIQUE.search(text)) for text in spellings], bool
+    )
     for spelling in np.lexsort((-counts, -citing, odd_case)).tolist():
         group, text = own[spelling], spellings[spelling]
         if group in shown:
             continue
-        shown[group] = _tidy(text)
+        shown[group] = re.sub(r" [IVX][ivx]+$", lambda numeral: numeral[0].upper(), _tidy(text))
         inflects = forms.language == "de" or (forms.language == "en" and kinds[spelling] == OTHER)
         if not inflects or group in given or len(group) < 4:
             continue

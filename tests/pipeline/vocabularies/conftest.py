@@ -13,10 +13,14 @@ from topoi_pipeline.vocabularies import Vocabularies
 def vocabularies(tmp_path):
     """The vocabularies of some pages, in a project whose folder is `tmp_path`."""
 
-    def make(pages, language="de", cache="cache", executor=None, **settings):
+    def make(pages, language="de", cache="cache", executor=None, edited=None, corrections=(), **settings):
         project = Project(tmp_path, Settings(language=language, sources=["pages"], **settings))
         return Vocabularies(
-            project, tokenise(pa.array(pages, pa.string())), Runner(tmp_path / cache, executor)
+            project,
+            tokenise(pa.array(pages, pa.string())),
+            Runner(tmp_path / cache, executor),
+            edited,
+            corrections,
         )
 
     return make
