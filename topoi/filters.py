@@ -176,6 +176,9 @@ class Sieve(ABC, Generic[Pages]):
     @abstractmethod
     def strongest(self, topic: str) -> Pages: ...
 
+    @abstractmethod
+    def described(self, text: str) -> Pages: ...
+
     def passing(self, conditions: Iterable[str]) -> Pages:
         return self.all_of([pages for _field, pages in self.by_field(conditions)], [])
 
@@ -256,6 +259,10 @@ class Kind(NamedTuple):
 KINDS = {
     ".volume": Kind(
         lambda each, sieve: sieve.equal(".volume", each.value), lambda each, fields: fields.title(each.value)
+    ),
+    ".described": Kind(
+        lambda each, sieve: sieve.described(each.value),
+        lambda each, fields: _("volumes with “%(words)s” in their title or details", words=each.value),
     ),
     ".chapter": Kind(lambda each, sieve: sieve.equal(".chapter", each.value)),
     ".year": Kind(_years, lambda each, fields: _span(each.value)),

@@ -55,6 +55,7 @@ def places(build: Build | None) -> list[Place]:
         _group(
             _("Corpus"),
             Place(_("Overview"), "corpus"),
+            Place(_("Volumes"), "volumes"),
         ),
         Place(_("Workspace"), "workspace"),
     ]

@@ -66,10 +66,13 @@ def footnote(cited: Citation) -> Footnote:
         if cited.edition.rstrip(".").isdecimal()
         else cited.edition,
     )
-    imprint = _joined(": ".join(filter(None, [cited.place, cited.publisher])), _date(cited.date))
-    whole = _joined(_("%(work)s (%(imprint)s)", work=work, imprint=imprint), _locator(cited), cited.url)
+    # A catalogue ends a title with a full stop, which is no abbreviation's, and often with the year.
+    title = re.sub(r"(?<=\w{4})(?<!Aufl)\.$", "", (cited.container or cited.title).rstrip(" ,;:/"))
+    date = "" if title.endswith(f", {_date(cited.date)}") else _date(cited.date)
+    if imprint := _joined(": ".join(filter(None, [cited.place, cited.publisher])), date):
+        work = _("%(work)s (%(imprint)s)", work=work, imprint=imprint)
+    whole = _joined(work, _locator(cited), cited.url)
     before, after = (whole if whole.endswith(".") else f"{whole}.").split("\n")
-    title = (cited.container or cited.title).rstrip(" ,;:/")
     return Footnote(before + title + after, str(Markup("{}<i>{}</i>{}").format(before, title, after)))
 
 

@@ -46,6 +46,9 @@ class TableSieve(Sieve[np.ndarray]):
     def strongest(self, topic: str) -> NoReturn:
         self.keywords(topic)
 
+    def described(self, text: str) -> NoReturn:
+        self.keywords(text)
+
 
 def chosen_pages(pages: pa.Table, train_on: list[str]) -> np.ndarray:
     sieve = TableSieve(pages)

@@ -32,9 +32,10 @@ def note(language="en", opening="", **changes):
     ("given", "text"),
     [
         ({}, "Erdkunde (1871), p. 14."),
+        ({"title": "Erdkunde. Gotha, 1871."}, "Erdkunde. Gotha, 1871, p. 14."),
         ({"date": None, "page": ""}, "Erdkunde (n.d.)."),
         ({"date": "1871-03-02"}, "Erdkunde (March 2, 1871), p. 14."),
-        ({"date": "1871-03", "language": "de"}, "Erdkunde, März 1871, S. 14."),
+        ({"date": "1871-03", "language": "de"}, "Erdkunde, März 1871, S.\xa014."),
         (
             {"date": "1871–1873", "url": "https://example.org/1"},
             "Erdkunde (1871–1873), p. 14, https://example.org/1.",
@@ -48,7 +49,7 @@ def note(language="en", opening="", **changes):
         ),
         (
             {"metadata": BOOK | {"author": []}, "chapter": "Asien", "language": "de"},
-            "„Asien“, in: Erdkunde, hg. von Anna Roth, 3. Aufl., Leipzig: Teubner, 1871, S. 14.",
+            "„Asien“, in: Erdkunde, hg. von Anna Roth, 3. Aufl., Leipzig: Teubner, 1871, S.\xa014.",
         ),
     ],
 )
@@ -66,7 +67,8 @@ def test_the_page_the_clipboard_the_api_and_the_download_agree(portal, tab, rows
     assert portal.api("footnotes/v0-2")["text"] == wanted
     assert wanted in portal.get("export/citations/search.txt?filter=volume:v0").text.splitlines()
     assert (
-        ", S. 2." in portal.get("export/citations/page.txt?page=v0-2", headers={"Accept-Language": "de"}).text
+        ", S.\xa02."
+        in portal.get("export/citations/page.txt?page=v0-2", headers={"Accept-Language": "de"}).text
     )
     tab.context.grant_permissions(["clipboard-read"])
     tab.goto(f"{portal.url}pages/v0-2")

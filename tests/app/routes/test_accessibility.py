@@ -29,6 +29,8 @@ VIEWS = {
     "topic": "topics/nouns:0",
     "word": "words/Krieg",
     "volume": "volumes/v1",
+    "volumes": "volumes?concept=Krieg&count=3",
+    "lookup": "lookup?find=Krieg",
     "models": "models",
     "intrusion": "intrusion",
     "labels": "labels",

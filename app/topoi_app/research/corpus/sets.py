@@ -37,6 +37,12 @@ def among(field: str, values: Iterable[object]) -> PageSet:
     return PageSet.of(f"{{!terms f={indexed_as(field)} v=%s}}", ref(listed)) if listed else NOTHING
 
 
+def in_volumes(volumes: list[str]) -> PageSet:
+    """Any number of them. Their ids may hold commas, and Solr takes only 1,024 cells."""
+    listed = "\x1f".join(volume[:LONGEST_VALUE] for volume in volumes)
+    return PageSet.of("{!terms f=volume separator=%s v=%s}", ref("\x1f"), ref(listed)) if listed else NOTHING
+
+
 def between(field: str, low: float | None, high: float | None) -> PageSet:
     return PageSet(f"{indexed_as(field)}:[{'*' if low is None else low} TO {'*' if high is None else high}]")
 

@@ -7,6 +7,7 @@ from topoi.steps import Step
 from topoi_app.research.corpus import sets
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.sets import PageSet
+from topoi_app.research.corpus.shelf import shelf
 from topoi_app.research.question import keywords
 
 
@@ -32,3 +33,7 @@ class IndexSieve(Sieve[PageSet]):
 
     def strongest(self, topic: str) -> PageSet:
         return sets.equal(".strongest", str(self._build.topic(topic)))
+
+    def described(self, text: str) -> PageSet:
+        books = shelf(self._build)
+        return sets.in_volumes(books.ids.take(books.described(text)).to_pylist())
