@@ -26,7 +26,7 @@ from topoi_app.research.views.search import Results, search
 from topoi_app.research.views.table import Table
 from topoi_app.research.views.timeline import timeline
 from topoi_app.research.views.volumes import volume_list
-from topoi_app.workspace.findings import CitedPages, Finding, Outcome, View
+from topoi_app.workspace.findings import CarriedLesson, CitedPages, Finding, Outcome, View
 from topoi_app.workspace.owned import new_id
 
 # How many pages a finding cites: of a list, of each group, and of each of the most distinctive topics.
@@ -73,6 +73,7 @@ def freeze(
         corpus_language=build.settings.language,
         hidden=hidden,
         language=i18n.language.get(),
+        lessons={c.lesson.id: CarriedLesson.of(build, c.lesson) for c in selection.concepts if c.lesson},
         outcome=found,
         svg=svg if found.figures else None,
     )

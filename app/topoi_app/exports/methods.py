@@ -8,11 +8,13 @@ from typing import Any
 import numpy as np
 
 from topoi.i18n import _, exactly, ngettext, number
+from topoi.openings import OPENING_WORDS
 from topoi.steps import STEPS
 from topoi.words import OPENING
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.topics import TopicId
 from topoi_app.research.corpus.vocabulary import Entry
+from topoi_app.research.matching.evidence import DEFAULT_CUTS
 from topoi_app.research.matching.selection import Selection
 from topoi_app.research.question import keywords
 from topoi_app.research.question.query import GROUPS
@@ -26,6 +28,7 @@ from topoi_app.research.views.counting.sentences import named
 from topoi_app.research.views.counting.verdicts import length_free
 from topoi_app.research.views.distinguish import FALSE_DISCOVERY_RATE
 from topoi_app.research.views.search import readings
+from topoi_app.research.views.taught import Taught
 from topoi_app.research.views.timeline import Timeline
 
 PAPER = (
@@ -150,7 +153,9 @@ def _question(selection: Selection) -> Iterator[str]:
         }
         listed = "; ".join(f"{kind}: {values}" for kind, values in named.items() if values)
         yield _("The concept “%(name)s” was defined thus: %(parts)s.", name=concept.name, parts=listed)
-        if concept.is_rare:
+        if concept.learnt and reading.lesson:
+            yield from _lesson(reading.lesson)
+        elif concept.is_rare:
             yield _("It was too rare for related words or topics to be learnt, and counted by its own words.")
     if selection.sought:
         yield {
@@ -161,6 +166,8 @@ def _question(selection: Selection) -> Iterator[str]:
             ),
             "keywords": _("A page’s evidence for a concept was the BM25 score of the seed words."),
         }[query.rank]
+        if query.rank == "blend" and build.has_openings:
+            yield _("Words counted more among a page’s first %(count)s.", count=OPENING_WORDS)
         yield (
             _(
                 "A page matched when its evidence for every concept was at least %(cut)s, "
@@ -176,6 +183,29 @@ def _question(selection: Selection) -> Iterator[str]:
         yield _("A page matched when it had %(words)s.", words=keywords.describe(selection.keywords))
     if query.concept and query.missed:
         yield _("Pages that a keyword search for the seed words finds did not count as matches.")
+
+
+def _lesson(lesson: Taught) -> Iterator[str]:
+    yield _(
+        "It was then taught by judging pages (lesson %(id)s: %(yes)s yes, %(no)s no, %(unsure)s unsure).",
+        id=lesson.id,
+        yes=number(lesson.yes),
+        no=number(lesson.no),
+        unsure=number(lesson.unsure),
+    )
+    if lesson.meaning:
+        yield _("The rule for judging was: “%(meaning)s”", meaning=" ".join(lesson.meaning.split()))
+    opening = _("among the first words")
+    yield _(
+        "A regularised logistic regression weighed the blended evidence and these words, and even odds were "
+        "scaled to an evidence of %(cut)s; judged pages kept their verdicts: %(words)s.",
+        cut=exactly(DEFAULT_CUTS["blend"]),
+        words="; ".join(
+            f"{each.word} {'+' * (each.weight > 0)}{number(each.weight, 2)}" + f" ({opening})" * each.opening
+            for each in lesson.words
+        )
+        or "–",
+    )
 
 
 def _forms(selection: Selection, view: str) -> Iterator[str]:

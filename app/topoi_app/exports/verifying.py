@@ -23,7 +23,8 @@ from topoi.spreadsheets import disarmed
 from topoi_app.exports import archive
 from topoi_app.exports.freezing import outcome
 from topoi_app.exports.method_version import method_version
-from topoi_app.research.corpus.build import Builds, Label
+from topoi_app.research.corpus.build import Build, Builds, Label
+from topoi_app.research.corpus.judged import Lesson
 from topoi_app.research.matching.selection import Selection
 from topoi_app.research.views.table import Table
 from topoi_app.workspace.database import Workspace
@@ -77,7 +78,11 @@ def own_bundle(project: Project, finding: Finding) -> Bundle:
 
 def recompute(project: Project, solr: Callable[[], Solr], finding: Finding, build: str) -> Outcome:
     labels = {topic: Label(hidden=True) for topic in finding.hidden}
-    opened = Builds(project, solr, lambda _build: labels).open(build)
+
+    def lesson(own: Build, name: str) -> Lesson | None:
+        return finding.lessons[name].in_rows(own, name) if name in finding.lessons else None
+
+    opened = Builds(project, solr, lambda _build: labels, lessons=lesson).open(build)
     i18n.language.set(finding.language if finding.language in i18n.LANGUAGES else "en")
     found = outcome(Selection(opened, finding.query.but(build=build)), finding.view, finding.hidden)
     return Outcome.model_validate_json(found.model_dump_json().replace(build, finding.build))

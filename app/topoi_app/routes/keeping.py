@@ -22,6 +22,7 @@ from topoi_app.routes.rendering import templates, view
 from topoi_app.workspace import owned, saved
 from topoi_app.workspace.bookmarks import Bookmark, bookmark, bookmarks
 from topoi_app.workspace.findings import ListedFinding, all_findings, release_builds
+from topoi_app.workspace.lessons import Teaching
 
 
 @asynccontextmanager
@@ -53,6 +54,7 @@ class Contents:
     findings: list[ListedFinding]
     saved: list[saved.Saved]
     bookmarks: list[Bookmark]
+    teachings: list[Teaching]
 
 
 @view(router, "/workspace", "workspace.html")
@@ -70,6 +72,7 @@ def contents(
         all_findings(workspace, reader),
         saved.all_saved(workspace, build, reader),
         bookmarks(workspace, build, reader),
+        request.app.state.lessons.all(build, reader),
     )
 
 
@@ -123,6 +126,8 @@ def share(
 def delete(
     request: Request, owner: Writer, workspace: OpenWorkspace, query: Asked, shelf: owned.Shelf, item: str
 ) -> Response:
+    if shelf == "teachings":
+        request.app.state.lessons.check_unused(item, owner)
     owned.delete(workspace, shelf, item, owner)
     if shelf == "findings":
         release_builds(workspace, request.app.state.project)

@@ -4,9 +4,14 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 import fastapi
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Depends, Request, Response, UploadFile
 from pydantic import Field
 
+from topoi.errors import NotFound
+from topoi.i18n import _
+from topoi_app import links
+from topoi_app.exports.judgements import judgement_table, read_judgements
+from topoi_app.exports.tables import TableFormat
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.matching.evidence import DEFAULT_CUTS
 from topoi_app.research.matching.selection import Selection
@@ -16,6 +21,8 @@ from topoi_app.research.views import teaching
 from topoi_app.research.views.judging import deck
 from topoi_app.routes.answers import MAX_MEANING, Answers
 from topoi_app.routes.context import CurrentBuild, Selected, select
+from topoi_app.routes.exports import table_download
+from topoi_app.routes.forms import redirect
 from topoi_app.routes.guard.access import Reader, Writer
 from topoi_app.routes.rendering import api, json, page, templates
 from topoi_app.workspace.lessons import Lessons
@@ -92,3 +99,21 @@ def teach(request: Request, build: CurrentBuild, owner: Writer, sent: Teach) -> 
 def store(request: Request, build: CurrentBuild, owner: Writer, sent: Teach) -> Stored:
     """The same, without waiting for what is learnt."""
     return Stored(_stored(request, build, owner, sent))
+
+
+@router.get("/teach/judgements.{kind}", include_in_schema=False)
+def export_judgements(selection: Selected, kind: TableFormat, position: Position = 0) -> Response:
+    if not (lesson := teaching.alone(selection, position).concepts[0].lesson):
+        raise NotFound(_("This concept has not been taught yet."))
+    return table_download("judgements", kind, judgement_table(selection.build, lesson))
+
+
+@router.post("/teach/judgements", include_in_schema=False)
+def import_judgements(
+    request: Request, selection: Teachable, owner: Writer, file: UploadFile, position: Position = 0
+) -> Response:
+    build, (concept,) = selection.build, teaching.alone(selection, position).concepts
+    verdicts = read_judgements(build, file.filename or "", file.file.read())
+    wording = request.app.state.lessons.teach(build, owner, concept.wording, verdicts)
+    address = selection.query.with_concept(position, str(wording)).link("teach")
+    return redirect(request, links.with_params(address, position=position))

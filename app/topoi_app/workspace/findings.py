@@ -10,6 +10,9 @@ from topoi.builds import cite_build, cited_builds, release_build
 from topoi.errors import NotFound
 from topoi.i18n import _
 from topoi.project import Project
+from topoi_app.research.corpus.build import Build
+from topoi_app.research.corpus.following import follow_page
+from topoi_app.research.corpus.judged import Lesson, Verdict
 from topoi_app.research.matching.references import Reference
 from topoi_app.research.question.query import Query
 from topoi_app.workspace.database import Workspace
@@ -38,6 +41,25 @@ class Outcome(BaseModel):
     evidence: list[CitedPages]
 
 
+class CarriedLesson(BaseModel):
+    """A lesson in the page ids of a finding's build."""
+
+    seeds: str
+    meaning: str
+    judgements: dict[str, Verdict]
+    gone: int
+    changed: int
+
+    @classmethod
+    def of(cls, build: Build, lesson: Lesson) -> "CarriedLesson":
+        ids = build.bundle.pages["id"]
+        return cls(**vars(lesson), judgements={ids[row].as_py(): said for row, said in lesson.verdicts})
+
+    def in_rows(self, build: Build, name: str) -> Lesson:
+        verdicts = tuple((follow_page(build, "", page).row, said) for page, said in self.judgements.items())
+        return Lesson(name, self.seeds, self.meaning, verdicts, self.gone, self.changed)
+
+
 class Finding(BaseModel):
     model_config = ConfigDict(frozen=True)
 
@@ -59,6 +81,8 @@ class Finding(BaseModel):
     # These two shape a result as well: hidden topics are not preselected, and groups are named in a language.
     hidden: list[str]
     language: str
+    # By their ids, so that it can be computed again without the workspace.
+    lessons: dict[str, CarriedLesson] = {}
     outcome: Outcome
     # As her browser drew the first figure.
     svg: str | None

@@ -19,6 +19,7 @@ from tests.harness import SETTINGS, build_here, write_settings
 from tests.released.make import write_sources
 from tests.running import serving, topoi
 from tests.sharing import sign_in
+from tests.teaching import stored, teach
 
 ASKED = {"concept": "stealing"}
 
@@ -57,6 +58,7 @@ def test_everything_saved_is_on_the_same_text_or_marked_as_gone(seed, tmp_path, 
         chosen = {page: rng.random() < 0.5 for page in rng.sample(list(then), 40)}
         qrels = "".join(f"q 0 {page} {int(relevant)}\n" for page, relevant in chosen.items())
         assert portal.post("evaluate/qrels", params=ASKED, files={"file": qrels}, data={"question": "q"}).ok
+        concept = teach(portal, "indicted", chosen)["concept"]
         for page in chosen:
             bookmark(portal, page, page)
             keep(portal, page, "filters", filter=f"copies:{page}")
@@ -89,6 +91,10 @@ def test_everything_saved_is_on_the_same_text_or_marked_as_gone(seed, tmp_path, 
             } == {page: [f"copies:{heirs[page]}"] if page in heirs else None for page in chosen}
             judged = [(heirs[page], relevant) for page, relevant in chosen.items() if page in heirs]
             assert verdicts(portal) == {heir: (heir, True) in judged for heir, _ in judged}
+            assert {page: said == "yes" for page, said in stored(portal, concept).items()} == verdicts(portal)
+            assert verdicts(portal).items() <= {
+                (page, page in found) for found in [portal.ids(concept=concept)] for page in now
+            }
             for page, link in list(page_links(portal, f"findings/{finding}").items())[:15]:
                 assert portal.get(f"api/{link}").json().get("id") == heirs.get(page)
         assert len(heirs) < len(links) and any(page != heir for page, heir in heirs.items())

@@ -17,6 +17,7 @@ from topoi.errors import NotFound, Unavailable
 from topoi.filters import Fields, field_name
 from topoi.i18n import _
 from topoi.names import Correction, Found, Name, Register
+from topoi.openings import has_openings
 from topoi.project import Project
 from topoi.solr.client import Solr
 from topoi.solr.naming import index_name
@@ -65,6 +66,10 @@ class Build:
     @cached_property
     def first_printings(self) -> int:
         return int(np.count_nonzero(self.copies >= 0))
+
+    @cached_property
+    def has_openings(self) -> bool:
+        return has_openings(self.bundle)
 
     def topic(self, text: str) -> TopicId:
         topic = TopicId.parse(text)
@@ -163,7 +168,7 @@ class Build:
         for topics in self.models.values():
             for table in ("forms", "word_totals", "by_topic"):
                 getattr(topics, table)
-        for owner, table in ((self, "_ids"), (self, "first_printings")):
+        for owner, table in ((self, "_ids"), (self, "first_printings"), (self, "has_openings")):
             getattr(owner, table)
         if self.bundle.names:
             for table in ("counts", "kinds"):

@@ -84,6 +84,7 @@ class Vocabulary:
         self.counts = self.table["count"].to_numpy()
         # Each form's likeliest lemma, and for each lemma its occurrences and its pages in `page_lemmas`.
         self.likeliest = self.table["lemma"].to_numpy()
+        self.family_sizes = np.bincount(self.likeliest)
         self.lemma_counts = bundle.lemma_forms @ self.counts
         self.lemma_pages = bundle.lemmas["pages"].to_numpy()
         self._by_key, self._by_modern = Lookup(self.table["key"]), Lookup(self.table["modern"])

@@ -13,9 +13,9 @@ from topoi_app.research.matching.associations import Related
 from topoi_app.research.matching.concepts import Concept
 from topoi_app.research.question.query import Rank
 
-DEFAULT_CUTS: dict[Rank, float] = {"blend": 0.18, "paper": 0.02, "keywords": 0.0}
+DEFAULT_CUTS: dict[Rank, float] = {"blend": 0.22, "paper": 0.02, "keywords": 0.0}
 # The weights of a blend's parts.
-SEEDS, RELATED, TOPICS = 1.0, 0.5, 0.4
+SEEDS, RELATED, TOPICS, OPENING = 1.0, 0.5, 0.6, 0.9
 # Keeps the evidence of a taught concept's best pages apart.
 _SLOPE = 0.5
 
@@ -49,15 +49,26 @@ def _blend(build: Build, concept: Concept) -> Formula:
         return parts[0][1].linear(1 - DEFAULT_CUTS["blend"], DEFAULT_CUTS["blend"])
     if related := {each.lemma: each.weight for each in concept.related}:
         parts.append((RELATED, scoring.related_evidence(build, related)))
+    if _opening(build, concept):
+        parts.append((OPENING, scoring.opening_evidence(build, seeds, related)))
     if concept.topics:
         parts.append((TOPICS, scoring.topic_evidence(concept.topics, concept.usual_share)))
-    return total(part * (weight / _whole(concept)) for weight, part in parts)
+    return total(part * (weight / _whole(build, concept)) for weight, part in parts)
 
 
-def _whole(concept: Concept) -> float:
+def _opening(build: Build, concept: Concept) -> float:
+    return OPENING * bool(concept.related and build.has_openings)
+
+
+def _whole(build: Build, concept: Concept) -> float:
     """The weights of the parts that a concept has."""
     seeded = any(seed.wide.pages for seed in concept.seeds)
-    return SEEDS * seeded + RELATED * bool(concept.related) + TOPICS * bool(concept.topics)
+    return (
+        SEEDS * seeded
+        + RELATED * bool(concept.related)
+        + TOPICS * bool(concept.topics)
+        + _opening(build, concept)
+    )
 
 
 def score(build: Build, concepts: list[Concept], rank: Rank) -> Formula:
@@ -84,20 +95,20 @@ def matching(build: Build, concept: Concept, rank: Rank, cut: float) -> list[Pag
     elif rank == "keywords":
         candidates = [with_any_seed(concept)]
     elif concept.learnt:
-        candidates = [sets.in_bulk(sets.any_of([_within_reach(concept, 0), concept.learnt.supported]))]
+        candidates = [sets.in_bulk(sets.any_of([_within_reach(build, concept, 0), concept.learnt.supported]))]
     else:
-        candidates = [sets.in_bulk(_within_reach(concept, cut))]
+        candidates = [sets.in_bulk(_within_reach(build, concept, cut))]
     return candidates + ([evidence(build, concept, rank).reaching(cut)] if cut else [])
 
 
-def _within_reach(concept: Concept, cut: float) -> PageSet:
+def _within_reach(build: Build, concept: Concept, cut: float) -> PageSet:
     """The pages whose blend could reach the cut. Scoring is what costs time, so the fewer the better."""
 
     def with_any(words: Iterable[Related]) -> PageSet:
         return sets.among(".lemmas", (each.lemma for each in words))
 
     # A little less, for Solr's rounding.
-    needed = 0.999 * cut * _whole(concept)
+    needed = 0.999 * cut * _whole(build, concept)
     options = [sets.with_any_term(seed.wide for seed in concept.seeds)]
     topics = sets.with_topics(concept.topics)
     topics_suffice = needed <= TOPICS * scoring.most_topic_evidence(concept.usual_share)
@@ -105,5 +116,9 @@ def _within_reach(concept: Concept, cut: float) -> PageSet:
     # A page with related words alone needs one beyond the lightest, which together are too light.
     lightest_first = sorted(concept.related, key=lambda each: each.weight)
     sums = zip(lightest_first, accumulate(each.weight for each in lightest_first), strict=True)
-    options.append(with_any(each for each, r in sums if RELATED * r / (r + 1) >= needed))
+    most = (
+        (each, RELATED * r / (r + 1) + _opening(build, concept) * r / (r + scoring.OPENING_SEED))
+        for each, r in sums
+    )
+    options.append(with_any(each for each, reached in most if reached >= needed))
     return sets.any_of(options)

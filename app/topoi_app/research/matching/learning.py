@@ -120,7 +120,8 @@ def _words(
     """
     anywhere = build.bundle.page_lemmas[rows]
     damped = sparse.diags_array(1 / damping(build, build.bundle.column("length")[rows]))
-    both = sparse.hstack([damped @ anywhere, opening_lemmas(build.bundle, rows)], "csr")
+    openings = [opening_lemmas(build.bundle, rows)] if build.has_openings else []
+    both = sparse.hstack([damped @ anywhere, *openings], "csr")
     columns, pages = np.unique(both[:telling].indices, return_counts=True)
     columns = columns[(pages > 1) & ~np.isin(columns % anywhere.shape[1], struck)]
     return columns, both[:, columns]

@@ -12,6 +12,7 @@ from topoi_app.research.corpus.formulas import (
     ZERO,
     Formula,
     held,
+    indicator,
     occurrences,
     product,
     size,
@@ -28,6 +29,8 @@ K1, B = 1.2, 0.75
 ONE_SEED = 0.7
 # How much more of the topics than is usual on the seeds' pages makes half of their evidence.
 HALF_TOPICS = 3
+# At a page's opening, a seed says as much as related words of this weight.
+OPENING_SEED = 3
 # An excluded topic rules out the pages on which it holds this share of its model's words.
 EXCLUDING_SHARE = 0.1
 
@@ -67,6 +70,15 @@ def related_length(build: Build, lengths: np.ndarray) -> np.ndarray:
 
 def related_evidence(build: Build, related: dict[int, float]) -> Formula:
     return saturated(weighted_lemmas(related) / LENGTH.linear(1 / build.mean_length, 1))
+
+
+def opening_evidence(build: Build, seeds: Sequence[Term], related: dict[int, float]) -> Formula:
+    """The index knows openings by lemma, so a seed counts there only with all forms of one."""
+    vocabulary = build.vocabulary
+    rows = vocabulary.rows_of(key for seed in seeds if len(seed.slots) == 1 for key in seed.slots[0])
+    lemmas, counted = np.unique(vocabulary.likeliest[np.unique(rows)], return_counts=True)
+    seeded = indicator(sets.among(".opening", lemmas[counted == vocabulary.family_sizes[lemmas]]))
+    return saturated(seeded + weighted_lemmas(related, opening=True) / OPENING_SEED)
 
 
 def topic_evidence(weights: dict[TopicId, float], usual: float) -> Formula:

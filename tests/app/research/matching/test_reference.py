@@ -10,6 +10,7 @@ import re
 import pytest
 
 from tests.schoolbooks import THEMES
+from topoi_app.research.corpus.judged import Lesson
 from topoi_app.research.matching.selection import Selection
 from topoi_app.research.question.query import Query
 
@@ -40,7 +41,7 @@ def bm25(concept, pages):
     return scores
 
 
-def blend(concept, pages, models):
+def blend(concept, pages, models, openings):
     mean, rarities = sum(map(len, pages)) / len(pages), [rarity(seed.wide, pages) for seed in concept.seeds]
     sizes = models[concept.home].lengths.tolist() if concept.home else list(map(len, pages))
     held = {topic: models[topic.model].mixtures.toarray()[:, topic.number] for topic in concept.topics}
@@ -55,23 +56,35 @@ def blend(concept, pages, models):
         for topic, weight in concept.topics.items():
             share += weight * held[topic][row] / (models[topic.model].lengths[row] + 3)
         parts = [(1, 1 - doubt)] + [(0.5, saturated(related))] * bool(concept.related)
-        parts += [(0.4, saturated(min(share, 1) / (3 * concept.usual_share)))] * bool(concept.topics)
+        parts += [(0.6, saturated(min(share, 1) / (3 * concept.usual_share)))] * bool(concept.topics)
+        if openings and concept.related:
+            early = sum(
+                word.weight for word in concept.related if any(f.key in page[:40] for f in word.forms)
+            )
+            parts += [
+                (0.9, saturated(any(frequency(seed.wide, page[:40]) for seed in concept.seeds) + early / 3))
+            ]
         yield sum(weight * part for weight, part in parts) / sum(weight for weight, _part in parts)
+
+
+def split(rows):
+    odd = {"old/spelling?": "ein theil der cultur mühle und kloster der völker"}
+    return [re.findall(r"\w+", odd.get(row["id"], row["text"]).casefold()) for row in rows]
 
 
 @pytest.mark.parametrize("rank", ["keywords", "blend"])
 @pytest.mark.parametrize("seed", range(12))
-def test_solr_scores_and_matches_as_the_formulas_say(build, rows, rank, seed):
+def test_solr_scores_and_matches_as_the_formulas_say(build, rows, rank, seed, monkeypatch):
+    assert not build.has_openings
+    monkeypatch.setattr(build, "has_openings", seed % 2)
     rng = random.Random(seed)
     asked = [",".join(rng.sample(SEEDS, rng.randint(1, 3))) for _ in range(rng.randint(1, 2))]
     selection = Selection(
         build, Query(concept=asked, rank=rank, cut=0 if rank == "keywords" else rng.random() / 4)
     )
-    odd = {"old/spelling?": "ein theil der cultur mühle und kloster der völker"}
-    pages = [re.findall(r"\w+", odd.get(row["id"], row["text"]).casefold()) for row in rows]
-    expected = {}
+    pages, expected = split(rows), {}
     each = [
-        bm25(c, pages) if rank == "keywords" else blend(c, pages, build.bundle.models)
+        bm25(c, pages) if rank == "keywords" else blend(c, pages, build.bundle.models, seed % 2)
         for c in selection.concepts
     ]
     for row, evidence in enumerate(zip(*each, strict=True)):
@@ -79,3 +92,27 @@ def test_solr_scores_and_matches_as_the_formulas_say(build, rows, rank, seed):
             expected[row] = sum(evidence) if rank == "keywords" else len(each) / sum(1 / e for e in evidence)
     assert expected
     assert dict(selection.every_hit()) == pytest.approx(expected, rel=1e-3)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_solr_scores_a_taught_concept_as_its_list_of_words_says(build, rows, seed, monkeypatch):
+    rng, theme = random.Random(seed), list(THEMES)[seed]
+    verdicts = {row: theme in rows[row]["themes"] for row in rng.sample(range(len(rows) - 5), 60)}
+    monkeypatch.setattr(build, "has_openings", seed % 2)
+    monkeypatch.setattr(build, "lesson", lambda name: Lesson(name, "", "", tuple(verdicts.items())))
+    selection = Selection(build, Query(concept=[f"{THEMES[theme][0].split()[0]},lesson:a"]))
+    (concept,), pages = selection.concepts, split(rows)
+    learnt, mean, expected = concept.learnt, sum(map(len, pages)) / len(pages), {}
+    for row, (page, blended) in enumerate(
+        zip(pages, blend(concept, pages, build.bundle.models, seed % 2), strict=True)
+    ):
+        odds = learnt.bias + learnt.seeds * blended
+        for word in learnt.words:
+            if any(form.key in (page[:40] if word.opening else page) for form in word.forms):
+                odds += word.weight / (1 if word.opening else math.sqrt(0.25 + 0.75 * len(page) / mean))
+        if odds > 0 and row not in verdicts:
+            expected[row] = 1 / (1 + 0.78 / 0.22 * math.exp(-odds / 2))
+    found = dict(selection.every_hit())
+    assert any(word.opening for word in learnt.words) == seed % 2 and len(expected) > 100
+    assert {row: found[row] for row in found.keys() - verdicts.keys()} == pytest.approx(expected, rel=1e-3)
+    assert {row: row in found for row in verdicts} == verdicts
