@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from topoi_pipeline.readers import didl, docx, html, iiif, mets, page_files, pdf, tables, tei, text
+from topoi_pipeline.readers import epub, internet_archive, markdown, odt, rtf, didl, docx, html, iiif, mets, page_files, pdf, tables, tei, text
 from topoi_pipeline.readers.source import Options, Reading, Source
 
 # Each format's reader and file extensions; those without any are told by their content.
@@ -11,16 +11,24 @@ READERS: dict[str, tuple[Callable[[Source, Options], Reading], str]] = {
     "mets": (mets.read, ""),
     "didl": (didl.read, ""),
     "articletext": (didl.read_articles, ""),
+    "internet archive": (internet_archive.read, ""),
     "tei": (tei.read, ""),
     "pages": (page_files.read, ""),
-    "text": (text.read, ".txt .text .md"),
+    "text": (text.read, ".txt .text"),
+    "markdown": (markdown.read, ".md .markdown"),
     "docx": (docx.read, ".docx"),
+    "odt": (odt.read, ".odt"),
+    "rtf": (rtf.read, ".rtf"),
     "pdf": (pdf.read, ".pdf"),
+    "epub": (epub.read, ".epub"),
     "html": (html.read, ""),
     "csv": (tables.read, ".csv .tsv .tab"),
     "json": (tables.read, ".json .jsonl .ndjson"),
     "spreadsheet": (tables.read, ".xlsx .xlsm .xlsb .xls .ods"),
     "parquet": (tables.read, ".parquet"),
+    "rdf": (tables.read, ".rdf"),
+    "ris": (tables.read, ".ris"),
+    "bibtex": (tables.read, ".bib"),
     "iiif": (iiif.read, ""),
     "xml": (page_files.refuse, ".xml .alto .page .mets .tei .hocr .html .htm .xhtml"),
 }

@@ -1,6 +1,8 @@
 """Zip and tar archives, unpacked into the cache so that every reader sees ordinary files."""
 
 import re
+import shutil
+from collections.abc import Mapping
 import tarfile
 import zipfile
 from pathlib import Path
@@ -11,12 +13,13 @@ from topoi.files import replacing
 from topoi_pipeline.readers import limits
 
 ARCHIVE = re.compile(r"\.(?:zip|tar|tgz|tbz|txz|tar\.(?:gz|bz2|xz))$", re.I)
+_MEDIA = re.compile(r"/media/|\.(?:jpe?g|png|gif|tiff?)$", re.I)
 
 
 def check_document(path: Path) -> None:
-    """Refuse an Office file that would unpack to too much."""
+    """Refuse an Office file or an EPUB that would unpack to too much."""
     with zipfile.ZipFile(path) as archive:
-        size = sum(member.file_size for member in archive.infolist() if "/media/" not in member.filename)
+        size = sum(member.file_size for member in archive.infolist() if not _MEDIA.search(member.filename))
     if size > min(limits.DOCUMENT_BYTES, limits.unpacked_bytes(path.stat().st_size)):
         raise TopoiError(f"The file unpacks to {size // limits.MB:,} MB, which is past the limit; split it.")
 
@@ -58,11 +61,14 @@ def _check_size(path: Path, members: int, size: int) -> None:
         )
 
 
-def unpack(path: Path, target: Path) -> None:
+def unpack(path: Path, target: Path, beside: Mapping[str, Path]) -> None:
+    """`beside` has further files to be put among the archive's own, by their names there."""
     try:
         with replacing(target) as draft:
             draft.mkdir()
             (_unzip if path.suffix.lower() == ".zip" else _untar)(path, draft)
+            for name, file in beside.items():
+                shutil.copyfile(file, draft / name)
     except (*DAMAGE, OSError) as error:
         cause = getattr(error, "strerror", None) or str(error).partition("\n")[0]
         raise TopoiError(f"The archive cannot be unpacked ({cause}); unpack it yourself.") from None

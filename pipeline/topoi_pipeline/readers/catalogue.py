@@ -10,7 +10,7 @@ from typing import Any
 
 from topoi.archives import DAMAGE
 from topoi.errors import TopoiError
-from topoi_pipeline.readers.columns import Columns, cell
+from topoi_pipeline.readers.columns import Columns, cell, values
 from topoi_pipeline.readers.discovery import format_by_name
 from topoi_pipeline.readers.names import image_address, page_key, stem, web_address
 from topoi_pipeline.readers.records import Record, date_fields
@@ -75,16 +75,15 @@ class Catalogue:
             )
         self._repeated: list[tuple[str, str]] = []
         for place, row, columns in rows:
-            name = cell(row.get(column))
-            keys = _keys(name)
-            key = next((key for key in keys if key in known), keys[0])
             fields = self._fields(place, row, columns, column)
-            if not name:
+            if not (names := _names(row.get(column), known)):
                 self._unused[place] = place
-            elif self._rows.setdefault(key, fields) != fields:
-                self._repeated.append((key, f"{name} ({place})"))
-            else:
-                self._unused[key] = name
+            for name in names:
+                key = next((key for key in _keys(name) if key in known), _keys(name)[0])
+                if self._rows.setdefault(key, fields) != fields:
+                    self._repeated.append((key, f"{name} ({place})"))
+                else:
+                    self._unused[key] = name
 
     def _load(self, mapping: Mapping[str, str]) -> list[tuple[str, dict[str, Any], Columns]]:
         if not self._path.is_file():
@@ -111,7 +110,7 @@ class Catalogue:
             if columns.fields.get(field) != key_column and (value := columns.get(row, field)):
                 metadata.setdefault(name, [value])
         fields = {
-            "title": columns.get(row, "title"),
+            "title": columns.title(row),
             "chapter": columns.get(row, "chapter"),
             "url": web_address(columns.get(row, "url")),
             "image": image_address(columns.get(row, "image"), self._path.parent),
@@ -167,6 +166,17 @@ class Catalogue:
         ]
 
 
+def _names(value: Any, known: Known) -> list[str]:
+    """A row may describe several files. Those of them that are no sources do not matter, if one is."""
+    whole = cell(value)
+    if ";" in whole or "|" in whole:
+        parts = [name for name in values(value) if known.keys() & _keys(name)]
+        # A semicolon may also be part of one file's name.
+        if parts and not (";" in (last := _keys(whole)[-1]) and last in known):
+            return parts
+    return [whole] if whole else []
+
+
 def _lists(names: Iterable[str]) -> list[str]:
     """Every name, in lists short enough to read."""
     every = list(names)
@@ -182,8 +192,9 @@ def _key_column(
     for _, row, columns in rows:
         named = columns.fields | named
         for column, value in row.items():
-            if 0 < len(text := cell(value)) < 500 and (hits := known.keys() & _keys(text)):
-                found.add((column, max(hits, key=len)))
+            for text in _names(value, known) if len(cell(value)) < 2000 else ():
+                if hits := known.keys() & _keys(text):
+                    found.add((column, max(hits, key=len)))
     counts = Counter(column for column, _ in sorted(found))
     # Page files are numbered, so their names count for less than those of volumes.
     volumes = Counter(column for column, key in found if known[key])

@@ -12,6 +12,7 @@ from typing import Any
 from topoi.corpus import OPEN, Date
 from topoi.errors import TopoiError
 from topoi.filters import field_name
+from topoi_pipeline.readers.cell_markup import without_markup
 from topoi_pipeline.readers.dates import is_swappable, means_undated, parse_date
 from topoi_pipeline.readers.decoding import language, squeeze
 
@@ -20,7 +21,7 @@ _NAMES = {
     "text": "text fulltext volltext pagetext seitentext plaintext ocrtext transcription"
     " transkription transcript texte content body inhalt ocr",
     "id": "id pageid docid documentid identifier kennung",
-    "file": "file filename datei dateiname fileid path filepath pfad fichier folder ordner",
+    "file": "file filename datei dateiname fileid path filepath pfad fichier folder ordner fileattachments",
     "volume": "volume volumeid bandid bookid book buch",
     "page": "page seite pagenumber pageno pagenum pagelabel seitenzahl seitennummer",
     "title": "title titel titre haupttitel buchtitel booktitle dctitle",
@@ -41,6 +42,8 @@ _NAMES = {
 FIELDS = {field: names.split() for field, names in _NAMES.items()}
 _KNOWN = {name for names in FIELDS.values() for name in names}
 _DATE_PARTS = ("date", "year", "year_to", "month", "day")
+# What Zotero keeps of an item that says nothing of the source.
+_ZOTERO_S_OWN = ("dateadded", "datemodified", "accessdate", "notes", "linkattachments", "librarycatalog")
 _TELLING = [
     *((name,) for name in ("name", "value", "@value", "literal", "label")),
     *(("family", "given"), ("lastname", "firstname"), ("surname", "forename")),
@@ -134,6 +137,8 @@ class Columns:
             fields.setdefault("volume", free["band"])
         if "month" not in fields:
             fields.pop("day", None)
+        if "fileattachments" in free:
+            names = [name for name in names if _bare(name) not in _ZOTERO_S_OWN]
         others = {name: field_name(squeeze(name)) for name in names if name not in fields.values()}
         others = {
             name: short for name, short in others.items() if short and not short.startswith("unnamed: ")
@@ -142,6 +147,10 @@ class Columns:
 
     def get(self, row: Mapping[str, Any], field: str) -> str:
         return cell(row[self.fields[field]]) if field in self.fields else ""
+
+    def title(self, row: Mapping[str, Any]) -> str:
+        title = self.get(row, "title")
+        return squeeze(without_markup(title)) if "<" in title or "&" in title else title
 
     def metadata(self, row: Mapping[str, Any]) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}

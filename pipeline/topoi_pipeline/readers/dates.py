@@ -12,6 +12,8 @@ from topoi_pipeline.readers import months
 from topoi_pipeline.readers.decoding import language
 
 _LATEST = 2100
+# A later date on a file that holds a text is likely to be the file's, rather than the text's.
+DIGITAL_AGE = 1990
 _UNDATED = re.compile(
     r"|o ?[jd]|o ?o ?(u |und )?(o )?j|s ?[ad]|s ?l ?[sn] ?[ad]|n ?[da]|k ?a"
     r"|nan|nat|null|none|0+( 0+)*|9999|[ux]{4}"

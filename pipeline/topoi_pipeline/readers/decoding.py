@@ -85,6 +85,15 @@ def head(path: Path) -> bytes:
         return b""
 
 
+def _detected(content: bytes) -> str:
+    return chardet.detect(content, max_bytes=len(content), prefer_superset=False)["encoding"] or "utf-8"
+
+
+def decode(content: bytes) -> str:
+    """A document from within a container such as EPUB, which the setting `encoding` is not meant for."""
+    return content.decode(_detected(content), "replace").replace("\ufeff", "")
+
+
 def text_blocks(path: Path) -> Iterator[str]:
     """The text in pieces, in the encoding that is set, or else that chardet finds declared or likely."""
     encoding, decoder = _encoding.get() or "ascii", None
@@ -92,9 +101,7 @@ def text_blocks(path: Path) -> Iterator[str]:
         for block in byte_blocks(path):
             # A long file's first umlaut may come late, and ASCII says nothing of what follows.
             if not _encoding.get() and encoding == "ascii":
-                encoding = (
-                    chardet.detect(block, max_bytes=len(block), prefer_superset=False)["encoding"] or "utf-8"
-                )
+                encoding = _detected(block)
                 decoder = None
             decoder = decoder or codecs.getincrementaldecoder(encoding)()
             yield decoder.decode(block).replace("\0", "").replace("\ufeff", "")

@@ -11,7 +11,8 @@ from topoi.errors import TopoiError
 from topoi.files import fingerprint
 from topoi.named_files import named_files
 from topoi.project import Project
-from topoi_pipeline.readers import SUFFIXES, limits
+from topoi_pipeline.readers import SUFFIXES, hathitrust, internet_archive, limits
+from topoi_pipeline.readers.decoding import head
 from topoi_pipeline.readers.archives import ARCHIVE, unpack
 from topoi_pipeline.readers.iiif import is_manifest
 from topoi_pipeline.readers.markup import sniff
@@ -45,6 +46,9 @@ def _format(path: Path) -> str:
     found = format_by_name(path.name)
     if found == "json" and is_manifest(path):
         return "iiif"
+    # Press databases call their RTF files so.
+    if suffix(path.name) == ".doc" and head(path).startswith(b"{\\rtf"):
+        return "rtf"
     return sniff(path) if found == "xml" else found
 
 
@@ -67,8 +71,10 @@ class _Finder:
                 yield from self._folder(real, name, depth)
             elif not path.is_file():
                 raise TopoiError("This is a broken link or no ordinary file; remove it.")
-            elif ARCHIVE.search(path.name):
-                yield from self._archive(path, name, depth)
+            elif package := hathitrust.package(path):
+                yield from self._package(name, depth, *package)
+            elif ARCHIVE.search(path.name) and not internet_archive.holds_scans(path):
+                yield from self._archive(path, name, depth, {})
             else:
                 about = not named and _ABOUT.fullmatch(stem(path.name))
                 yield File(path, name, "unknown" if about else _format(path), named)
@@ -88,14 +94,26 @@ class _Finder:
             if entry not in own and not _CLUTTER.fullmatch(entry):
                 yield from self.visit(folder / entry, name / printable(entry), False, depth)
 
-    def _archive(self, path: Path, name: PurePosixPath, depth: int) -> Iterator[File]:
+    def _package(
+        self, name: PurePosixPath, depth: int, archive: Path, beside: dict[str, Path]
+    ) -> Iterator[File]:
+        """Whichever of its files comes first stands for all."""
+        self.passed |= {one.resolve() for one in (archive, *beside.values())} | {archive, *beside.values()}
+        if not archive.with_suffix("").is_dir():
+            yield from self._archive(archive, name.with_name(printable(archive.name)), depth, beside)
+        else:
+            # It has been unpacked where it lies.
+            mets = next(iter(beside.values()))
+            yield File(mets, name.with_name(printable(mets.name)), "mets")
+
+    def _archive(self, path: Path, name: PurePosixPath, depth: int, beside: dict[str, Path]) -> Iterator[File]:
         if depth == limits.ARCHIVE_DEPTH:
             raise TopoiError(
                 f"Archives are nested over {limits.ARCHIVE_DEPTH} deep; unpack this one yourself."
             )
-        target = self.runner.cached("archives", fingerprint(stamp(path)))
+        target = self.runner.cached("archives", fingerprint(stamp(path), *map(stamp, beside.values())))
         if not target.exists():
-            unpack(path, target)
+            unpack(path, target, beside)
         self.runner.unpacked[target.resolve()] = path
         yield from self._folder(target.resolve(), name, depth + 1)
 

@@ -7,13 +7,11 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from topoi.corpus import Date
-from topoi_pipeline.readers.dates import day_comes_first, parse_date
+from topoi_pipeline.readers.dates import DIGITAL_AGE, day_comes_first, parse_date
 from topoi_pipeline.readers.names import stem
 from topoi_pipeline.readers.source import Source
 from topoi_pipeline.readers.tables import ROWS
 
-# Later dates on a whole delivery or table are mostly those of its download.
-_DIGITAL_AGE = 1990
 _YEAR = r"(?:1[4-9]\d\d|20[0-4]\d)"
 _MONTH, _DAY = r"(?:0[1-9]|1[0-2])", r"(?:0[1-9]|[12]\d|3[01])"
 # Chronicling America writes the edition after the day.
@@ -125,7 +123,7 @@ def dated(sources: Sequence[Source]) -> list[Source]:
             is_own = path == source.name
             is_delivery = source.format in ROWS if is_own else len(siblings[path.parent]) == 1
             # A folder's span of years says little of any one thing in it.
-            if (is_delivery and date.year_to >= _DIGITAL_AGE) or not (
+            if (is_delivery and date.year_to >= DIGITAL_AGE) or not (
                 is_own or date.year_from == date.year_to
             ):
                 break

@@ -13,8 +13,8 @@ AnyPath = TypeVar("AnyPath", bound=PurePath)
 
 IMAGES = (".jpg", ".jpeg", ".png", ".webp", ".gif", ".tif", ".tiff", ".jp2", ".bmp")
 _EXTENSIONS = re.compile(
-    r"(?:\.(?:txt|text|md|xml|alto|page|hocr|x?html?|tei(?:-p5)?|mets|pdf|docx|[ct]sv|tab|jsonl?|ndjson|xls[xmb]?|ods"
-    r"|parquet|gz|bz2|xz|zip|t[agbx]z|tar|jpe?g|png|webp|gif|tiff?|jp2|bmp))+$",
+    r"(?:\.(?:txt|text|md|markdown|xml|alto|page|hocr|x?html?|tei(?:-p5)?|mets|pdf|docx|[ct]sv|tab|jsonl?|ndjson|xls[xmb]?|ods"
+    r"|odt|rtf|epub|doc|rdf|ris|bib|parquet|gz|bz2|xz|zip|t[agbx]z|tar|jpe?g|png|webp|gif|tiff?|jp2|bmp))+$",
     re.I,
 )
 _KIND = (

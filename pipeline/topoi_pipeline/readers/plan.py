@@ -9,7 +9,8 @@ from pathlib import Path, PurePosixPath
 from natsort import natsort_keygen, ns
 
 from topoi.project import Project
-from topoi_pipeline.readers import READERS, limits
+from topoi_pipeline.readers import READERS, internet_archive, limits
+from topoi_pipeline.readers.attachments import snapshots
 from topoi_pipeline.readers.decoding import reading
 from topoi_pipeline.readers.deliveries import delivered, side_files
 from topoi_pipeline.readers.discovery import find_files
@@ -26,12 +27,17 @@ _natural = natsort_keygen(alg=ns.IGNORECASE)
 # 00000012, page_12, seite-12; but not 74 or 1871, which name books and years.
 _PAGE_NAME = re.compile(r"0\d{3,}|(?:.*[-_ ])?(?:page|seite|scan|img|p|s)[-_ .]?\d+", re.I)
 # These hold text, so passing over them would lose a part of the corpus.
-_UNREADABLE = (".doc", ".rtf", ".odt", ".epub", ".djvu", ".pages", ".wpd", ".rar", ".7z", ".zst")
+_UNREADABLE = (".doc", ".mobi", ".djvu", ".pages", ".wpd", ".rar", ".7z", ".zst")
 
 
 def plan(project: Project, runner: Runner) -> tuple[list[Source], list[Problem]]:
     """The sources in natural order, each with an id of its own."""
     files, problems = find_files(project, runner)
+    catalogue = project.path(project.settings.metadata) if project.settings.metadata else None
+    saved = snapshots(files, catalogue, project.settings.columns)
+    problems += _notes(saved, "Left out, as the catalogue has the work itself beside this web page")
+    books, their_files = internet_archive.items(files)
+    files = _without(files, [*saved, *their_files])
     sources = delivered(files, runner, project.settings.sheets)
     claimed = {path for source in sources for path in source.linked}
     files = _without(
@@ -41,7 +47,7 @@ def plan(project: Project, runner: Runner) -> tuple[list[Source], list[Problem]]
     problems += _notes(beside := side_files(files, sources), "Left out, as these only accompany a delivery")
     files = _without(files, beside)
     editions, included = tei_sources([file for file in files if file.format == "tei"], runner)
-    sources += editions
+    sources += editions + books
     files = [file for file in files if file.path not in included]
     copies = []
     if claimed and any(file.format in SHEETS for file in files):
@@ -73,7 +79,7 @@ def _page(path: Path) -> tuple[Path, str]:
 
 
 def _may_be_page(file: File) -> bool:
-    return file.format != "text" or file.path.stat().st_size <= limits.PAGE_CHARACTERS
+    return file.format in LAYOUTS or file.format == "xml" or file.path.stat().st_size <= limits.PAGE_CHARACTERS
 
 
 def _page_folders(files: list[File]) -> tuple[list[Source], list[File]]:

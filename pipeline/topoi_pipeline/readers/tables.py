@@ -9,12 +9,13 @@ from typing import Any
 
 from topoi.corpus import Page, Volume
 from topoi.errors import TopoiError
-from topoi_pipeline.readers import delimited, json_rows, parquet_rows, spreadsheet
+from topoi_pipeline.readers import delimited, json_rows, parquet_rows, references, spreadsheet
 from topoi_pipeline.readers.chunking import chunks
 from topoi_pipeline.readers.columns import Columns, Order, cell
 from topoi_pipeline.readers.dates import day_comes_first, is_swappable
 from topoi_pipeline.readers.decoding import clean
 from topoi_pipeline.readers.grids import Remark, Row
+from topoi_pipeline.readers.cell_markup import without_markup
 from topoi_pipeline.readers.hyphens import join_hyphens
 from topoi_pipeline.readers.names import image_address, stem, web_address
 from topoi_pipeline.readers.source import NoText, Options, Reading, Source, bounded, listing
@@ -25,6 +26,9 @@ ROWS: dict[str, Callable[[Path, Mapping[str, str]], Iterator[Row]]] = {
     "json": json_rows.rows,
     "spreadsheet": spreadsheet.rows,
     "parquet": parquet_rows.rows,
+    "rdf": references.rdf_rows,
+    "ris": references.ris_rows,
+    "bibtex": references.bibtex_rows,
 }
 _MOST_FAULTS = 100
 
@@ -85,7 +89,7 @@ def read(source: Source, options: Options) -> Reading:
                 or columns.get(row, "id")
                 or (file and stem(file))
                 or f"{source.id}-{number}",
-                columns.get(row, "title") or None,
+                columns.title(row) or None,
                 tuple(metadata.pop("author", ())),
                 date,
                 metadata=metadata | ({"file": [file]} if file else {}),
@@ -120,7 +124,7 @@ def date_notes(odd_dates: Mapping[str, str]) -> Iterator[str]:
 def _text(value: Any) -> str:
     if isinstance(value, list):
         return "\n\n".join(map(_text, value))
-    return join_hyphens(clean(value)).strip() if isinstance(value, str) else cell(value)
+    return join_hyphens(clean(without_markup(value))).strip() if isinstance(value, str) else cell(value)
 
 
 def _pages(

@@ -49,3 +49,57 @@ def test_a_book_as_json(case):
     assert {(page["volume"], page["title"], *page["metadata"]["author"], page["date"]) for page in pages} == {
         ("bk1", "A Voyage North", "Renner, Olaf", "1791")
     }
+
+
+def described(pages):
+    return [(page["volume"], page["title"], page["metadata"].get("author"), page["date"]) for page in pages]
+
+
+VOYAGE = ["We left the harbour at dawn.", "The ice came close.", "We turned for home."]
+
+
+def test_dates_in_names_and_front_matter(case):
+    issue, post, letter = sorted(case("date-only-in-file-name"), key=lambda page: page["volume"])
+    assert (issue["title"], issue["date"], post["date"]) == ("18451228_01", "1845-12-28", "1918-10-15")
+    assert described([letter]) == [("letter", "Letter to Ida", ["Tom Verlake"], "1871-03-04")]
+    assert letter["text"] == "Heading\n\nThe ship has come."
+
+
+@pytest.mark.parametrize(
+    ("name", "title", "text"),
+    [
+        ("book.epub", "A Voyage North", "We left the harbour."),
+        ("letter.rtf", "letter", "Dear Ida, the wool is sold."),
+        ("letter2.odt", "letter2", "Dear Tom, come on Friday."),
+    ],
+)
+def test_documents(case, name, title, text):
+    assert [(page["title"], page["text"]) for page in case(f"formats-refused/{name}")] == [(title, text)]
+
+
+@pytest.mark.parametrize("name", ["", "/31000000000017.zip", "/31000000000017.mets.xml", "/*"])
+def test_a_hathitrust_volume(case, name):
+    pages = case(f"hathitrust-volume{name}")
+    assert described(pages) == [("31000000000017", "A voyage north", None, "1791")] * 3
+    assert [page["text"] for page in pages] == VOYAGE
+
+
+def test_an_internet_archive_item(case):
+    pages = case("internet-archive-item")
+    assert described(pages) == [("voyagenorth00renn", "A Voyage North", ["Renner, Olaf"], "1791")] * 3
+    assert [page["text"] for page in pages] == VOYAGE
+
+
+def test_html_in_cells(case):
+    assert [page["text"] for page in case("markup-in-text-cells")] == ["The barque arrived at noon & left."]
+
+
+def test_a_zotero_export(shelf):
+    pages, (note,) = shelf.read(sources=[str(CASES / "zotero-export")])
+    assert sorted(each[1:] for each in described(pages)) == [
+        ("A Voyage North", ["Renner, Olaf"], "1791"),
+        ("Harbour Report", ["Quill, Mara"], "1871"),
+        ("On Railways", ["Verlake, Tom"], "1872"),
+    ]
+    assert not note.fatal and "snapshot.html" in note.cause
+    assert "date added" not in pages[0]["metadata"]

@@ -208,3 +208,16 @@ def test_books_as_json_lines(shelf):
         *(("b", "B", "iv", None, "Drei"), ("b", "B", "v", None, ""), ("c", "C", "1", "Sea", "Vier")),
     ]
     assert (pages[1]["date"], pages[1]["metadata"]) == ("1871", {"publisher": ["Quill"]})
+
+
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [
+        ("<p>Wool rose</p><p>Corn <i>f</i>ell<br>again</p>", "Wool rose\n\nCorn fell again"),
+        ("<b>To</b> <ida@example.org>: a<b and <sic> 3 < 4", "To <ida@example.org>: a<b and <sic> 3 < 4"),
+        ("Wool &amp; corn &#163;5, &c; &copy=1", "Wool & corn £5, &c; &copy=1"),
+        ("Shares of <I> and <BR.N> rose", "Shares of <I> and <BR.N> rose"),
+    ],
+)
+def test_html_in_a_cell(shelf, cell, text):
+    assert shelf.texts({"a.jsonl": json.dumps({"text": cell})}) == [text]
