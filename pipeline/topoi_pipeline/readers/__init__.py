@@ -2,7 +2,23 @@
 
 from collections.abc import Callable
 
-from topoi_pipeline.readers import epub, internet_archive, markdown, odt, rtf, didl, docx, html, iiif, mets, page_files, pdf, tables, tei, text
+from topoi_pipeline.readers import (
+    didl,
+    docx,
+    epub,
+    html,
+    iiif,
+    internet_archive,
+    markdown,
+    mets,
+    odt,
+    page_files,
+    pdf,
+    rtf,
+    tables,
+    tei,
+    text,
+)
 from topoi_pipeline.readers.source import Options, Reading, Source
 
 # Each format's reader and file extensions; those without any are told by their content.

@@ -2,9 +2,9 @@
 
 import re
 import shutil
-from collections.abc import Mapping
 import tarfile
 import zipfile
+from collections.abc import Mapping
 from pathlib import Path
 
 from topoi.archives import DAMAGE, member_path, zip_name

@@ -22,7 +22,9 @@ def _place(link: str) -> tuple[str, ...]:
 def _items(path: Path, mapping: Mapping[str, str]) -> Iterator[list[str]]:
     """The attachments of each item, if the file is such an export."""
     file_format = format_by_name(path.name)
-    if file_format in ("rdf", "ris", "bibtex") or (file_format == "csv" and ATTACHMENTS.encode() in head(path)):
+    if file_format in ("rdf", "ris", "bibtex") or (
+        file_format == "csv" and ATTACHMENTS.encode() in head(path)
+    ):
         # Reading it as the catalogue will report any fault.
         with suppress(TopoiError, OSError, *DAMAGE):
             rows = ROWS[file_format](path, mapping)

@@ -15,9 +15,11 @@ _NAMES = (
     "|table|tbody|td|th|thead|title|tr|u|ul"
 )
 # <I> alone may be an editor's addition, or a ticker symbol.
-_MARKUP = re.compile(rf"</(?:{_NAMES})\s*>|<(?:br|hr|img)\b[^<>]{{0,500}}>|\A\s*<p>", re.I)
+_MARKUP = re.compile(rf"</(?:{_NAMES})\s*>|<(?:br|hr|img)(?:[\s/][^<>]{{0,500}})?>|\A\s*<p>", re.I)
 # The angle brackets of <sic> or <ida@example.org> belong to the text.
-_NO_TAG = re.compile(rf"<(?!(?:{_NAMES})(?:\s*/?>|\s+[\w-]+=)|[!?/])(?=([^\s<>]*))(?![^<>]*=[\"']|[^<>]*/>)", re.I)
+_NO_TAG = re.compile(
+    rf"<(?!(?:{_NAMES})(?:\s*/?>|\s+[\w-]+=)|[!?/])(?=([^\s<>]*>?))(?![^<>]*=[\"']|[^<>]*/>)", re.I
+)
 _ENTITY = re.compile(r"&(#\d{1,7};|#x[0-9a-fA-F]{1,6};|\w{2,30};)")
 # Trove makes a span of each printed line.
 _LINE_END = re.compile(r"(?<=[-¬⸗])\s*</span>\s*(?=<span)")
@@ -25,11 +27,15 @@ _LINE_END = re.compile(r"(?<=[-¬⸗])\s*</span>\s*(?=<span)")
 
 def without_markup(text: str) -> str:
     if "<" in text and _MARKUP.search(text):
-        closed = {name.lower() for name in re.findall(r"</([\w:-]+)", text)}
+        closed = {f"{name.lower()}>" for name in re.findall(r"</([\w:-]+)", text)}
         text = _NO_TAG.sub(lambda start: "<" if start[1].lower() in closed else "&lt;", text)
-        root = html_tree(_LINE_END.sub("</span><br>", re.sub(r"(?<=[-¬⸗])\n", "<br>", text).replace("\n\n", "<p>")))
+        root = html_tree(
+            _LINE_END.sub("</span><br>", re.sub(r"(?<=[-¬⸗])\n", "<br>", text).replace("\n\n", "<p>"))
+        )
         etree.strip_elements(root, "head", "script", "style", "nav", "del", with_tail=False)
         return html_text(root)
     if "&" in text:
-        return _ENTITY.sub(lambda one: unescape(one[0]) if one[1][0] == "#" or one[1] in html5 else one[0], text)
+        return _ENTITY.sub(
+            lambda one: unescape(one[0]) if one[1][0] == "#" or one[1] in html5 else one[0], text
+        )
     return text

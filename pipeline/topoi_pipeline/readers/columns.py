@@ -150,6 +150,12 @@ class Columns:
 
     def title(self, row: Mapping[str, Any]) -> str:
         title = self.get(row, "title")
+        # A data frame prints a list of titles so.
+        title = (
+            "".join(values(title)[:1])
+            if title.startswith(("['", '["')) and title.endswith(("']", '"]'))
+            else title
+        )
         return squeeze(without_markup(title)) if "<" in title or "&" in title else title
 
     def metadata(self, row: Mapping[str, Any]) -> dict[str, list[str]]:

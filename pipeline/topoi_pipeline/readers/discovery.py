@@ -12,8 +12,8 @@ from topoi.files import fingerprint
 from topoi.named_files import named_files
 from topoi.project import Project
 from topoi_pipeline.readers import SUFFIXES, hathitrust, internet_archive, limits
-from topoi_pipeline.readers.decoding import head
 from topoi_pipeline.readers.archives import ARCHIVE, unpack
+from topoi_pipeline.readers.decoding import head
 from topoi_pipeline.readers.iiif import is_manifest
 from topoi_pipeline.readers.markup import sniff
 from topoi_pipeline.readers.names import IMAGES, printable, stem, suffix, volume_folder
@@ -106,7 +106,9 @@ class _Finder:
             mets = next(iter(beside.values()))
             yield File(mets, name.with_name(printable(mets.name)), "mets")
 
-    def _archive(self, path: Path, name: PurePosixPath, depth: int, beside: dict[str, Path]) -> Iterator[File]:
+    def _archive(
+        self, path: Path, name: PurePosixPath, depth: int, beside: dict[str, Path]
+    ) -> Iterator[File]:
         if depth == limits.ARCHIVE_DEPTH:
             raise TopoiError(
                 f"Archives are nested over {limits.ARCHIVE_DEPTH} deep; unpack this one yourself."

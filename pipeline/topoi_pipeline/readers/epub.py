@@ -18,7 +18,16 @@ from topoi_pipeline.readers.chunking import chunks
 from topoi_pipeline.readers.dates import DIGITAL_AGE, parse_date
 from topoi_pipeline.readers.decoding import decode, squeeze
 from topoi_pipeline.readers.html import html_text
-from topoi_pipeline.readers.markup import Element, attribute, content, contents, find_all, html_tree, local, parse_bytes
+from topoi_pipeline.readers.markup import (
+    Element,
+    attribute,
+    content,
+    contents,
+    find_all,
+    html_tree,
+    local,
+    parse_bytes,
+)
 from topoi_pipeline.readers.source import Leaf, Options, Reading, Source, chapter_name, chunked, paged
 
 # A character that no text has stands on both sides of a mark's number.
@@ -52,7 +61,9 @@ class _Book:
             for item in find_all(self.package, "manifest/item")
         }
         locks = self.xml("META-INF/encryption.xml") if self.has("META-INF/encryption.xml") else []
-        self.locked = {unquote(one.get("URI", "")) for lock in locks for one in lock.iter("{*}CipherReference")}
+        self.locked = {
+            unquote(one.get("URI", "")) for lock in locks for one in lock.iter("{*}CipherReference")
+        }
         # By document, and by the id within it.
         self.targets: dict[str, dict[str, list[_Mark]]] = defaultdict(lambda: defaultdict(list))
         self.marks: list[_Mark] = []
@@ -107,7 +118,9 @@ def _follow_navigation(book: _Book) -> None:
                 labels = tuple("".join(contents(entry, "navLabel")[:1]) for entry in entries)
                 if entries:
                     is_page = local(entries[-1]) == "pageTarget"
-                    book.note(path, link.get("src", ""), _Mark(labels[-1]) if is_page else _Mark(chapter=labels))
+                    book.note(
+                        path, link.get("src", ""), _Mark(labels[-1]) if is_page else _Mark(chapter=labels)
+                    )
 
 
 def _marked_text(book: _Book, path: str) -> str:
@@ -118,9 +131,9 @@ def _marked_text(book: _Book, path: str) -> str:
     for element in list(root.iter("*")):
         if not element.attrib:
             continue
-        kinds, marks = _kinds(element), targets.pop(element.get("id") or element.get("name") or None, [])
+        kinds, marks = _kinds(element), targets.pop(element.get("id") or element.get("name") or "#", [])
         if kinds & (_PAGE_BREAK | _PAGE_NUMBER | _NOTE_MARK | _BOILERPLATE):
-            inner = [mark for one in element.iter("*") for mark in targets.pop(one.get("id"), [])]
+            inner = [mark for one in element.iter("*") for mark in targets.pop(one.get("id") or "#", [])]
             marks, words = marks + inner, html_text(element) if kinds & _BOILERPLATE else content(element)
             if kinds & _PAGE_BREAK and not any(mark.page for mark in marks):
                 marks.append(_Mark(element.get("title") or element.get("aria-label") or words))
@@ -142,7 +155,8 @@ def _pieces(text: str, marks: list[_Mark]) -> Iterator[tuple[_Mark, str]]:
 
 def _leaves(pieces: Iterator[tuple[_Mark, str]], by_page: bool) -> list[Leaf]:
     """One for each page, or else for each chapter."""
-    leaves, running = [Leaf("")], ()
+    leaves = [Leaf("")]
+    running: tuple[str, ...] = ()
     beginning: list[tuple[str, ...]] = []
     for mark, text in pieces:
         if mark.page if by_page else (mark.chapter and leaves[-1].text.strip()):
@@ -172,7 +186,9 @@ def _date(about: Element) -> Date | None:
 
 def _volume(volume_id: str, package: Element) -> Volume:
     about = next(package.iter("{*}metadata"), package)
-    refined = {(one.get("refines", "")[1:], one.get("property")): content(one) for one in about.iter("{*}meta")}
+    refined = {
+        (one.get("refines", "")[1:], one.get("property")): content(one) for one in about.iter("{*}meta")
+    }
     metadata: dict[str, list[str]] = defaultdict(list)
     for person in about.iter("{*}creator", "{*}contributor"):
         role = attribute(person, "role") or refined.get((person.get("id"), "role"))

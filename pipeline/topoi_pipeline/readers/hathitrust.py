@@ -1,4 +1,4 @@
-"""A HathiTrust volume: `ID.zip` with its pages, and beside it `ID.mets.xml` and perhaps the record `ID.json`."""
+"""A HathiTrust volume: `ID.zip` with its pages, beside `ID.mets.xml` and perhaps a record `ID.json`."""
 
 import re
 import zipfile
@@ -55,5 +55,8 @@ def described(volume: Volume, path: Path, roots: Sequence[Element]) -> Volume:
 
 def _is_hathitrust(root: Element) -> bool:
     makers = " ".join(contents(root, "metsHdr/agent/name"))
-    is_theirs = any("hathitrust" in space for space in root.nsmap.values()) or makers in ("DLPS", "HathiTrust")
+    is_theirs = any("hathitrust" in space for space in root.nsmap.values()) or makers in (
+        "DLPS",
+        "HathiTrust",
+    )
     return is_theirs and bool(re.fullmatch(r"[a-z0-9]{2,5}\.\S+", root.get("OBJID", "")))

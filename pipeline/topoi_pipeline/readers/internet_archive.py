@@ -59,7 +59,8 @@ def items(files: Sequence[File]) -> tuple[list[Source], list[File]]:
     for file in files:
         if match := _NAME.fullmatch(file.path.name):
             folders[file.path.parent][match[1]][match[2]] = file
-    sources, claimed = [], []
+    sources: list[Source] = []
+    claimed: list[File] = []
     for folder, books in folders.items():
         described = {name: its for name, its in books.items() if _is_meta(its.get("_meta.xml"))}
         for name, its in books.items():
@@ -68,7 +69,9 @@ def items(files: Sequence[File]) -> tuple[list[Source], list[File]]:
             if not (item or any(map(_TELLING.fullmatch, its))):
                 continue
             claimed += its.values()
-            about = tuple(one[end].path for end in _ABOUT for one in (item | its if item else its,) if end in one)
+            about = tuple(
+                one[end].path for end in _ABOUT for one in (item | its if item else its,) if end in one
+            )
             texts = [replace(its[end], format=kind) for end, kind in _TEXTS.items() if end in its]
             if texts:
                 sources.append(Source(name, texts[0].name, "internet archive", (texts[0],), about))
@@ -145,7 +148,11 @@ def read(source: Source, options: Options) -> Reading:
         raise TopoiError(f"Its description cannot be read. {error}") from None
     if file.format in _WHOLE:
         for item in _WHOLE[file.format](source, options):
-            yield item if isinstance(item, Problem) or "_meta.xml" not in about else replace(item, volume=volume)
+            yield (
+                item
+                if isinstance(item, Problem) or "_meta.xml" not in about
+                else replace(item, volume=volume)
+            )
         return
     yield from printed(volume, _sheets(source, volume, about), options)
 

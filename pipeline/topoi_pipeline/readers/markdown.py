@@ -15,16 +15,18 @@ from topoi.corpus import Volume
 from topoi.errors import TopoiError
 from topoi_pipeline.readers.columns import Columns
 from topoi_pipeline.readers.decoding import read_text
+from topoi_pipeline.readers.headings import headed
 from topoi_pipeline.readers.html import html_text
 from topoi_pipeline.readers.markup import html_tree
 from topoi_pipeline.readers.names import web_address
 from topoi_pipeline.readers.printed import printed
 from topoi_pipeline.readers.sheets import Sheet
 from topoi_pipeline.readers.source import Options, Reading, Source, chunked
-from topoi_pipeline.readers.headings import headed
 from topoi_pipeline.readers.tables import date_notes
 
-_FRONT = re.compile(r"\A\s*(---|\+\+\+)[ \t]*\n(?=(?:#.*\n)*\w[\w -]* ?[:=])(?s:(.*?))\n(?:\1|\.\.\.)[ \t]*$", re.M)
+_FRONT = re.compile(
+    r"\A\s*(---|\+\+\+)[ \t]*\n(?=(?:#.*\n)*\w[\w -]* ?[:=])(?s:(.*?))\n(?:\1|\.\.\.)[ \t]*$", re.M
+)
 # CommonMark has no footnotes, and would take a short one for a link's address.
 _FOOTNOTE_MARK = re.compile(r"^\[\^[\w-]+\]: *|\[\^[\w-]+\]", re.M)
 
@@ -43,7 +45,9 @@ def _split(path: Path) -> tuple[dict[str, Any], str]:
         facts = tomllib.loads(front[2]) if front[1] == "+++" else yaml.load(front[2], yaml.BaseLoader)
     except (yaml.YAMLError, tomllib.TOMLDecodeError, RecursionError) as error:
         cause = getattr(error, "problem", None) or error
-        raise TopoiError(f"The front matter cannot be read ({cause}); put quotes around its values.") from None
+        raise TopoiError(
+            f"The front matter cannot be read ({cause}); put quotes around its values."
+        ) from None
     if not isinstance(facts, dict):
         return {}, text
     return {name: held for name, held in facts.items() if _is_flat(held, 2)}, text[front.end() :]
@@ -60,7 +64,9 @@ def _inline(token: Token) -> str:
     for child in token.children or ():
         if child.type in ("text", "code_inline"):
             pieces.append(child.content)
-        elif child.type.endswith("break") or (child.type == "html_inline" and child.content.startswith("<br")):
+        elif child.type.endswith("break") or (
+            child.type == "html_inline" and child.content.startswith("<br")
+        ):
             pieces.append("\n")
     return "".join(pieces).strip()
 
@@ -109,4 +115,6 @@ def read(source: Source, options: Options) -> Reading:
         yield from printed(volume, map(_sheet, text.rstrip().split("\f")), options)
     else:
         yield from chunked(volume, headed(_paragraphs(text)), options)
-    yield from (source.problem(note, fatal=False) for note in date_notes({odd: "front matter"} if odd else {}))
+    yield from (
+        source.problem(note, fatal=False) for note in date_notes({odd: "front matter"} if odd else {})
+    )

@@ -24,6 +24,7 @@ _ROOTS = {
     b"pcgts": "page",
     b"mets": "mets",
     b"didl": "didl",
+    b"djvuxml": "djvu",
     b"tei": "tei",
     b"tei.2": "tei",
     b"teicorpus": "tei",
@@ -40,6 +41,17 @@ _SAFE: dict[str, Any] = {
 _SELF_CLOSED = re.compile(r"<(title|script|style|span|div|p)\b([^<>]*)/>")
 _NUMBER = re.compile(r"\s*-?\d{1,18}\s*")
 _VOID = re.compile(r"<(?:meta|br)\b[^<>]*/>")
+
+
+class _Nothing(etree.Resolver):
+    def resolve(self, url: str, public_id: str, context: Any) -> Any:
+        return self.resolve_string(" ", context)
+
+
+def _sealed(parser: Any) -> Any:
+    """Without `collect_ids`, libxml2 asks for a document's DTD whatever `load_dtd` says."""
+    parser.resolvers.add(_Nothing())
+    return parser
 
 
 def sniff(path: Path) -> str:
@@ -91,14 +103,16 @@ def _undeclared(text: str) -> str:
 
 def parse_bytes(content: bytes, blanks_matter: bool = True) -> Element:
     try:
-        return etree.fromstring(content, etree.XMLParser(**_SAFE, remove_blank_text=not blanks_matter))
+        return etree.fromstring(
+            content, _sealed(etree.XMLParser(**_SAFE, remove_blank_text=not blanks_matter))
+        )
     except etree.XMLSyntaxError as error:
         raise _broken(error) from None
 
 
 def stream(path: Path, *tags: str) -> Iterator[Element]:
     """The elements with these tags, in a file of any size. Each is emptied when the next is asked for."""
-    parser, blocks = etree.XMLPullParser(("end",), tag=tags, **_SAFE), text_blocks(path)
+    parser, blocks = _sealed(etree.XMLPullParser(("end",), tag=tags, **_SAFE)), text_blocks(path)
     try:
         for block in chain([_undeclared(next(blocks, ""))], blocks):
             parser.feed(block.encode())
@@ -121,6 +135,11 @@ def parse_html(path: Path) -> Element:
     text = _text(path)
     if "http://www.w3.org/1999/xhtml" in text[:2000] and "</html" not in text[-2000:]:
         raise TopoiError("The XHTML is broken: it ends before </html>; get a whole copy.")
+    return html_tree(text)
+
+
+def html_tree(text: str) -> Element:
+    text = _undeclared(text)
     if text.count("/>") > len(_VOID.findall(text)):
         text = _SELF_CLOSED.sub(r"<\1\2></\1>", text)
     parser = etree.HTMLParser(encoding="utf-8", no_network=True, remove_comments=True, collect_ids=False)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from topoi.corpus import Volume
 from topoi.errors import TopoiError
-from topoi_pipeline.readers import alto, mets_articles, mods, page_xml
+from topoi_pipeline.readers import alto, hathitrust, mets_articles, mods, page_xml
 from topoi_pipeline.readers.issues import Issue, wanted_ids
 from topoi_pipeline.readers.markup import contents, sniff
 from topoi_pipeline.readers.mets_structure import Link, Mets, division_type
@@ -117,13 +117,15 @@ def _format(path: Path) -> str:
     return found if found in SHEETS else "hocr" if found == "html" else "xml"
 
 
-def _volume(volume_id: str, every: list[Mets]) -> Volume:
+def _volume(volume_id: str, path: Path, every: list[Mets]) -> Volume:
     """A second METS file fills what the first leaves open."""
     descriptions = [mets.description() for mets in every]
     records = [record for own, _ in descriptions for record in own]
     label = next((label for _, label in descriptions if label), None)
     volume = mods.describe(volume_id, descriptions[0][0] or records, label)
     volume = volume if volume.date else replace(volume, date=mods.describe(volume_id, records, label).date)
+    if not any(record.find(".//{*}title") is not None for record in records):
+        volume = hathitrust.described(volume, path, [mets.root for mets in every])
     root = every[0].root
     viewers = [
         *contents(root, "amdSec//presentation"),
@@ -157,7 +159,7 @@ def read(source: Source, options: Options) -> Reading:
     every = [mets := Mets(source.path), *(Mets(file.path, source.path) for file in source.files[1:])]
     texts = [mets.files(page, "text") for page in mets.pages]
     _check_text(mets, texts)
-    volume = _volume(source.id, every)
+    volume = _volume(source.id, source.path, every)
     items = [] if options.sheets else next(filter(None, map(mets_articles.items, every)), [])
     files = _PageFiles(wanted_ids(items), Counter(link.path for links in texts for link in links))
     sheets, paths = [], []

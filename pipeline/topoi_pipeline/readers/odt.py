@@ -11,8 +11,8 @@ from topoi.errors import TopoiError
 from topoi_pipeline.readers import press
 from topoi_pipeline.readers.archives import check_document
 from topoi_pipeline.readers.decoding import squeeze
-from topoi_pipeline.readers.source import Options, Reading, Source, chunked
 from topoi_pipeline.readers.headings import headed
+from topoi_pipeline.readers.source import Options, Reading, Source, chunked
 
 # Comments, deleted text, a footnote's number, what is said of a picture, and the headings over again.
 _NO_TEXT = (

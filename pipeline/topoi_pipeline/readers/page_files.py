@@ -6,7 +6,7 @@ from pathlib import Path
 
 from topoi.corpus import Volume
 from topoi.errors import TopoiError
-from topoi_pipeline.readers import abbyy, alto, hocr, page_xml
+from topoi_pipeline.readers import abbyy, alto, djvu, hocr, markdown, page_xml
 from topoi_pipeline.readers.decoding import read_text
 from topoi_pipeline.readers.markup import local, parse
 from topoi_pipeline.readers.names import image_address, page_key
@@ -33,10 +33,12 @@ SHEETS: dict[str, Callable[[Path], Iterator[Sheet]]] = {
     "page": page_xml.sheets,
     "hocr": hocr.sheets,
     "abbyy": abbyy.sheets,
+    "djvu": djvu.sheets,
     "text": _text_sheets,
+    "markdown": markdown.sheets,
     "xml": unknown_xml,
 }
-LAYOUTS = ("alto", "page", "hocr", "abbyy")
+LAYOUTS = ("alto", "page", "hocr", "abbyy", "djvu")
 # A file with more pages than a double spread is a volume by itself.
 _SPREAD = 2
 

@@ -79,7 +79,9 @@ def _page(path: Path) -> tuple[Path, str]:
 
 
 def _may_be_page(file: File) -> bool:
-    return file.format in LAYOUTS or file.format == "xml" or file.path.stat().st_size <= limits.PAGE_CHARACTERS
+    return (
+        file.format in LAYOUTS or file.format == "xml" or file.path.stat().st_size <= limits.PAGE_CHARACTERS
+    )
 
 
 def _page_folders(files: list[File]) -> tuple[list[Source], list[File]]:

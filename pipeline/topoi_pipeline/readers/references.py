@@ -1,4 +1,4 @@
-"""What Zotero and its like export, as the rows of a catalogue: RDF, RIS and BibTeX. Its CSV is a table already."""
+"""What Zotero and its like export, as the rows of a catalogue: RDF, RIS and BibTeX."""
 
 import logging
 import re
@@ -17,7 +17,9 @@ _RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
 ATTACHMENTS = "File Attachments"
 _BIBTEX = {"address": "place", "location": "place", "journal": "publication title", "keywords": "manual tags"}
 _BIBTEX |= dict.fromkeys(["journaltitle", "booktitle"], "publication title")
-_BIBTEX |= {name: name for name in ("title", "date", "year", "month", "publisher", "edition", "url", "volume")}
+_BIBTEX |= {
+    name: name for name in ("title", "date", "year", "month", "publisher", "edition", "url", "volume")
+}
 _RIS = {
     "title": ("title", "primary_title"),
     "author": ("authors", "first_authors"),
@@ -44,7 +46,9 @@ def ris_rows(path: Path, mapping: Mapping[str, str]) -> Iterator[Row]:
     for number, entry in enumerate(entries, 1):
         row = {name: next(filter(None, map(entry.get, tags)), None) for name, tags in _RIS.items()}
         # RIS writes 1871/03// for March 1871.
-        row |= {name: re.sub(r"/+(?:\D.*)?$", "", row[name] or "").replace("/", "-") for name in ("date", "year")}
+        row |= {
+            name: re.sub(r"/+(?:\D.*)?$", "", row[name] or "").replace("/", "-") for name in ("date", "year")
+        }
         links = [unquote(link) if "://" in link else link for tag in files for link in entry.get(tag, ())]
         yield f"entry {number}", row | {"url": next(iter(entry.get("urls", ())), None), ATTACHMENTS: links}
 

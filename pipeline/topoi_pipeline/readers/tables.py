@@ -10,12 +10,12 @@ from typing import Any
 from topoi.corpus import Page, Volume
 from topoi.errors import TopoiError
 from topoi_pipeline.readers import delimited, json_rows, parquet_rows, references, spreadsheet
+from topoi_pipeline.readers.cell_markup import without_markup
 from topoi_pipeline.readers.chunking import chunks
 from topoi_pipeline.readers.columns import Columns, Order, cell
 from topoi_pipeline.readers.dates import day_comes_first, is_swappable
 from topoi_pipeline.readers.decoding import clean
 from topoi_pipeline.readers.grids import Remark, Row
-from topoi_pipeline.readers.cell_markup import without_markup
 from topoi_pipeline.readers.hyphens import join_hyphens
 from topoi_pipeline.readers.names import image_address, stem, web_address
 from topoi_pipeline.readers.source import NoText, Options, Reading, Source, bounded, listing

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, groupby
 from operator import itemgetter
 
-from topoi.corpus import Volume
+from topoi.corpus import Aside, Page, Volume
 from topoi.errors import TopoiError
 from topoi_pipeline.readers import press
 from topoi_pipeline.readers.chunking import chunks
@@ -36,17 +37,20 @@ def read(source: Source, options: Options) -> Reading:
         raise TopoiError("This is binary data, not text; give it its true file extension or remove it.")
     volume = Volume(source.id, source.id)
     blocks: Iterable[str] = chain([first], rest)
+    # What Project Gutenberg puts before and after the book.
+    around: list[str] = []
     if start := _START.search(first, 0, 30_000):
         volume = _gutenberg_volume(source.id, first[: start.start()])
         credit = _CREDIT.match(first, start.end())
-        blocks = _until_licence(chain([first[(credit or start).end() :]], rest))
+        around.append(first[: (credit or start).end()])
+        blocks = _until_licence(chain([first[len(around[0]) :]], rest), around)
     if not start and press.layout_of(first):
         yield from press.articles(source, "".join(blocks), options) or ()
     elif "\f" in first.rstrip() or ("\f" in first and len(first) < 10_000):
-        yield from printed(volume, map(Sheet.of_text, _between_form_feeds(blocks)), options)
+        yield from _ending(printed(volume, map(Sheet.of_text, _between_form_feeds(blocks)), options), around)
     else:
         texts = chunks(map(join_hyphens, _whole_words(blocks)), options.chunk_words)
-        yield from paged(volume, map(Leaf, texts), options, chunk=True)
+        yield from _ending(paged(volume, map(Leaf, texts), options, chunk=True), around)
 
 
 def _trimmed(block: str) -> str:
@@ -83,12 +87,22 @@ def _between_form_feeds(blocks: Iterable[str]) -> Iterator[str]:
         yield held
 
 
-def _until_licence(blocks: Iterable[str]) -> Iterator[str]:
+def _until_licence(blocks: Iterator[str], around: list[str]) -> Iterator[str]:
     for block in blocks:
         if end := _END.search("\n" + block):
+            around.append("".join([block[end.start() :], *blocks]))
             yield block[: end.start()]
             return
         yield block
+
+
+def _ending(pages: Iterator[Page], around: list[str]) -> Iterator[Page]:
+    """The last page accounts for what was left out, which is known only by then."""
+    if last := next(pages, None):
+        for page in pages:
+            yield last
+            last = page
+        yield replace(last, asides=(*last.asides, *(Aside("boilerplate", text) for text in around)))
 
 
 def _gutenberg_volume(volume_id: str, header: str) -> Volume:

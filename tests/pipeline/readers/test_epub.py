@@ -19,7 +19,7 @@ def epub(*bodies, about="", nav=None, ncx=None, more=None):
         files["OPS/toc.ncx"] = f"<ncx>{ncx}</ncx>"
     spine = "".join(f'<itemref idref="{name}"/>' for name in ["nav", *(f"p{n}" for n in range(len(names)))])
     files["OPS/book.opf"] = (
-        f'<package><metadata>{about}</metadata><manifest>{"".join(items[::-1])}</manifest>'
+        f"<package><metadata>{about}</metadata><manifest>{''.join(items[::-1])}</manifest>"
         f"<spine>{spine}</spine></package>"
     )
     files["META-INF/container.xml"] = (
@@ -58,7 +58,8 @@ def test_the_print_s_pages(shelf):
 
 def test_pages_and_chapters_of_epub_2(shelf):
     def point(tag, label, anchor):
-        return f'<{tag}><navLabel><text>{label}</text></navLabel><content src="Text/part%200.xhtml#{anchor}"/></{tag}>'
+        link = f'<content src="Text/part%200.xhtml#{anchor}"/>'
+        return f"<{tag}><navLabel><text>{label}</text></navLabel>{link}</{tag}>"
 
     ncx = point("navPoint", "Ice", "c") + point("pageTarget", 7, "a") + point("pageTarget", 8, "b")
     book = epub('<p><a id="a"/>Fog <a id="b"/>came.</p><h1 id="c">Ice</h1>', ncx=ncx)
@@ -83,15 +84,23 @@ def test_the_date_is_not_the_e_book_s(shelf, about, date):
 
 
 def test_a_translator_is_no_author_and_a_licence_no_text(shelf):
-    about = (
-        '<creator>Renner</creator><creator id="t">Quill</creator><meta refines="#t" property="role">trl</meta>'
-    )
+    about = '<creator>Renner</creator><creator id="t">Quill</creator>'
+    about += '<meta refines="#t" property="role">trl</meta>'
     (page,) = shelf.pages(epub('<div class="pg-boilerplate"><p>Free of charge</p></div>Fog', about=about))
     assert (page["text"], page["left_out"]) == ("Fog", {"boilerplate": 3})
     assert page["metadata"] == {"author": ["Renner"], "translator": ["Quill"]}
 
 
 def test_a_locked_or_cut_book_is_refused(shelf):
-    lock = '<encryption><EncryptedData><CipherReference URI="OPS/Text/part%200.xhtml"/></EncryptedData></encryption>'
+    lock = '<encryption><Data><CipherReference URI="OPS/Text/part%200.xhtml"/></Data></encryption>'
     assert "DRM" in shelf.error(epub("Fog", more={"META-INF/encryption.xml": lock}))
     assert "only a part" in shelf.error({"a.epub": epub("Fog")["a.epub"][:-40]})
+
+
+def test_no_dtd_is_loaded(shelf, tmp_path):
+    (dtd := tmp_path / "ncx.dtd").write_text('<!ENTITY name "Ice">')
+    assert shelf.texts(
+        epub("Fog", ncx=" ", more={"OPS/toc.ncx": '<!DOCTYPE ncx SYSTEM "gone.dtd"><ncx/>'})
+    ) == ["Fog"]
+    ncx = f'<!DOCTYPE ncx SYSTEM "{dtd}"><ncx>&name;</ncx>'
+    assert "'name' not defined" in shelf.error(epub("Fog", ncx=" ", more={"OPS/toc.ncx": ncx}))

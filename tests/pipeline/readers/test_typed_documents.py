@@ -12,7 +12,10 @@ import pytest
         (r"H\'e4fen \u8222?x\u-10179?\u-8704?", "Häfen „x😀"),
         (r"\ansicpg1251 \'cc\'e8\'f0", "Мир"),
         (r"\mac H\'8afen", "Häfen"),
-        (r"Wool{\super\chftn}{\footnote \chftn {\i Raw} wool.\par} rose.\par Corn", "Wool rose.\n\nRaw wool.\n\nCorn"),
+        (
+            r"Wool{\super\chftn}{\footnote \chftn {\i Raw} wool.\par} rose.\par Corn",
+            "Wool rose.\n\nRaw wool.\n\nCorn",
+        ),
         (r'{\field{\*\fldinst{HYPERLINK "https://example.org"}}{\fldrslt{\ul Wool}}} rose', "Wool rose"),
         (r"{\header Kelby Post\par}Wool {\deleted fell }rose\cell 5\cell\row", "Wool rose\t5"),
     ],
@@ -32,7 +35,8 @@ def test_rtf_that_is_cut_off(shelf):
 
 def odt(body):
     spaces = " ".join(
-        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "text", "table")
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "text", "table")
     )
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
@@ -73,7 +77,10 @@ def test_markdown_s_signs_are_no_text(shelf):
 
 @pytest.mark.parametrize(
     "front",
-    ["---\ntitle: 1.10\ndate: 1700-02-29\ntags: [sea, ice]\n---", '+++\ntitle = "1.10"\ndate = "29.2.1700"\ntags = ["sea", "ice"]\n+++'],
+    [
+        "---\ntitle: 1.10\ndate: 1700-02-29\ntags: [sea, ice]\n---",
+        '+++\ntitle = "1.10"\ndate = "29.2.1700"\ntags = ["sea", "ice"]\n+++',
+    ],
 )
 def test_front_matter(shelf, front):
     (page,) = shelf.pages({"a.md": f"{front}\nFog"})
@@ -88,4 +95,7 @@ def test_a_rule_is_no_front_matter_and_broken_front_matter_no_text(shelf):
 
 def test_markdown_files_as_the_pages_of_a_folder(shelf):
     pages = shelf.pages({"book/page_1.md": "# Fog", "book/page_2.md": "*Ice*"})
-    assert [(page["volume"], page["page"], page["text"]) for page in pages] == [("book", "1", "Fog"), ("book", "2", "Ice")]
+    assert [(page["volume"], page["page"], page["text"]) for page in pages] == [
+        ("book", "1", "Fog"),
+        ("book", "2", "Ice"),
+    ]
