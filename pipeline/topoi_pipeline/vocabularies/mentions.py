@@ -208,7 +208,9 @@ def _by_rule(
         person |= forename & context.before(starts, context.particle & ~context.of) & surname
         # A capital on an adjective tells only inside a sentence.
         adjective = german_names.capitalised_adjectives(forms)[first] & close
-        adjective &= context.after(starts, forms.lower | context.article | forms.matching('^[„"»]$')) | (counts >= 3)
+        adjective &= context.after(starts, forms.lower | context.article | forms.matching('^[„"»]$')) | (
+            counts >= 3
+        )
         headed = adjective | (hyphenated & (kind[first] > 0) & (head != OTHER))
         headed |= close & german_names.of_towns(forms, kind == PLACE)[first] & (head == ORGANISATION)
         # Maria Theresienstraße.

@@ -10,7 +10,7 @@ from tests.teaching import stored
 
 
 def concept(tab):
-    return parse_qs(urlsplit(tab.url).query)["concept"][0]
+    return parse_qs(urlsplit(tab.evaluate("location.href")).query)["concept"][0]
 
 
 def waiting(tab):

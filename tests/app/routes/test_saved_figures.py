@@ -20,7 +20,7 @@ ASKED = {
     "missed": "true",
     "reprints": "once",
 }
-SAID = ["Krieg, Heer", "Knaben, from 1871", "counted once", "cut: 0.22", "did not count as matches"]
+SAID = ["Krieg, Heer", "Knaben, from 1871", "counted once", "cut: 0.18", "did not count as matches"]
 # Texts that run into one another, or out of the image.
 CLASHES = """() => {
   const image = document.documentElement.getBoundingClientRect();

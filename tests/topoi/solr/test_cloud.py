@@ -17,12 +17,21 @@ from tests.harness import (
 )
 from tests.running import serving, topoi
 from tests.solrs import Cloud
+from tests.teaching import taught
 from topoi.errors import TopoiError
 from topoi.solr.indexes import last_marked, mark
 from topoi.solr.naming import index_name
 
 # Solr's router gives these characters a meaning.
 ODD_VOLUMES = ["Hurra!", "a/99!b!c", "1/2, 3\\4", "ü" * 3000]
+
+
+def lesson(portal):
+    """What two rounds teach, and the pages that then match."""
+    truth = dict.fromkeys(portal.ids(), False) | dict.fromkeys(portal.ids(q="Papst OR Bischof"), True)
+    reply = taught(portal, truth, 2)
+    assert reply["lesson"]["words"]
+    return reply["lesson"]["words"], reply["pages"], portal.ids(concept=reply["concept"])
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +52,7 @@ def site(tmp_path_factory, cloud, solr_env):
     write_pages(folder, "odd", odd)
     build_here(folder, cloud.env)
     with serving(shutil.copytree(folder, folder.with_name("copy")), env=solr_env) as single:
-        expected = answers(single), single.ids(q="der")
+        expected = answers(single), (single.ids(q="der"), lesson(single))
     with serving(folder, env=cloud.env) as portal:
         yield folder, portal, expected
 
@@ -77,7 +86,7 @@ def test_rankings_facets_and_charts_equal_those_of_one_node(site):
     _, portal, (expected, ids) = site
     assert all(reply["total"] for reply in expected if "total" in reply)
     assert answers(portal) == expected
-    assert portal.ids(q="der") == ids
+    assert (portal.ids(q="der"), lesson(portal)) == ids
 
 
 def test_a_collection_can_be_marked_as_in_use(site, cloud):

@@ -13,9 +13,9 @@ from topoi_app.research.matching.associations import Related
 from topoi_app.research.matching.concepts import Concept
 from topoi_app.research.question.query import Rank
 
-DEFAULT_CUTS: dict[Rank, float] = {"blend": 0.22, "paper": 0.02, "keywords": 0.0}
+DEFAULT_CUTS: dict[Rank, float] = {"blend": 0.18, "paper": 0.02, "keywords": 0.0}
 # The weights of a blend's parts.
-SEEDS, RELATED, TOPICS, OPENING = 1.0, 0.5, 0.6, 0.9
+SEEDS, RELATED, TOPICS, OPENING = 1.0, 0.5, 0.4, 1.5
 # Keeps the evidence of a taught concept's best pages apart.
 _SLOPE = 0.5
 
@@ -117,7 +117,7 @@ def _within_reach(build: Build, concept: Concept, cut: float) -> PageSet:
     lightest_first = sorted(concept.related, key=lambda each: each.weight)
     sums = zip(lightest_first, accumulate(each.weight for each in lightest_first), strict=True)
     most = (
-        (each, RELATED * r / (r + 1) + _opening(build, concept) * r / (r + scoring.OPENING_SEED))
+        (each, RELATED * r / (r + 1) + _opening(build, concept) * r / (r + scoring.HALF_OPENING))
         for each, r in sums
     )
     options.append(with_any(each for each, reached in most if reached >= needed))

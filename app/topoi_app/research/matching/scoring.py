@@ -29,8 +29,8 @@ K1, B = 1.2, 0.75
 ONE_SEED = 0.7
 # How much more of the topics than is usual on the seeds' pages makes half of their evidence.
 HALF_TOPICS = 3
-# At a page's opening, a seed says as much as related words of this weight.
-OPENING_SEED = 3
+# The weight of related words that a seed has at a page's opening, and that which makes half the evidence.
+OPENING_SEED, HALF_OPENING = 2, 8
 # An excluded topic rules out the pages on which it holds this share of its model's words.
 EXCLUDING_SHARE = 0.1
 
@@ -78,7 +78,7 @@ def opening_evidence(build: Build, seeds: Sequence[Term], related: dict[int, flo
     rows = vocabulary.rows_of(key for seed in seeds if len(seed.slots) == 1 for key in seed.slots[0])
     lemmas, counted = np.unique(vocabulary.likeliest[np.unique(rows)], return_counts=True)
     seeded = indicator(sets.among(".opening", lemmas[counted == vocabulary.family_sizes[lemmas]]))
-    return saturated(seeded + weighted_lemmas(related, opening=True) / OPENING_SEED)
+    return saturated((seeded * OPENING_SEED + weighted_lemmas(related, opening=True)) / HALF_OPENING)
 
 
 def topic_evidence(weights: dict[TopicId, float], usual: float) -> Formula:

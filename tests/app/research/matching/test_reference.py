@@ -56,14 +56,13 @@ def blend(concept, pages, models, openings):
         for topic, weight in concept.topics.items():
             share += weight * held[topic][row] / (models[topic.model].lengths[row] + 3)
         parts = [(1, 1 - doubt)] + [(0.5, saturated(related))] * bool(concept.related)
-        parts += [(0.6, saturated(min(share, 1) / (3 * concept.usual_share)))] * bool(concept.topics)
+        parts += [(0.4, saturated(min(share, 1) / (3 * concept.usual_share)))] * bool(concept.topics)
         if openings and concept.related:
             early = sum(
                 word.weight for word in concept.related if any(f.key in page[:40] for f in word.forms)
             )
-            parts += [
-                (0.9, saturated(any(frequency(seed.wide, page[:40]) for seed in concept.seeds) + early / 3))
-            ]
+            early += 2 * any(frequency(seed.wide, page[:40]) for seed in concept.seeds)
+            parts += [(1.5, saturated(early / 8))]
         yield sum(weight * part for weight, part in parts) / sum(weight for weight, _part in parts)
 
 
@@ -111,7 +110,7 @@ def test_solr_scores_a_taught_concept_as_its_list_of_words_says(build, rows, see
             if any(form.key in (page[:40] if word.opening else page) for form in word.forms):
                 odds += word.weight / (1 if word.opening else math.sqrt(0.25 + 0.75 * len(page) / mean))
         if odds > 0 and row not in verdicts:
-            expected[row] = 1 / (1 + 0.78 / 0.22 * math.exp(-odds / 2))
+            expected[row] = 1 / (1 + 0.82 / 0.18 * math.exp(-odds / 2))
     found = dict(selection.every_hit())
     assert any(word.opening for word in learnt.words) == seed % 2 and len(expected) > 100
     assert {row: found[row] for row in found.keys() - verdicts.keys()} == pytest.approx(expected, rel=1e-3)
