@@ -14,6 +14,7 @@ import orjson
 from topoi.locks import lock, try_lock
 
 _DRAFT = ".draft-topoi-"
+Stamp = tuple[bytes, int, int, int]
 
 
 @contextmanager
@@ -78,6 +79,15 @@ def _flush(path: Path) -> None:
         os.fsync(descriptor)
     finally:
         os.close(descriptor)
+
+
+def stamp(path: Path) -> Stamp | None:
+    """Changes whenever the file does."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return os.fsencode(path), status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def fingerprint(*parts: object) -> str:

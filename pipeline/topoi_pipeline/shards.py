@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from topoi.bundle import Manifest, text_path
 from topoi.corpus import text_column
+from topoi.files import Stamp
 
 
 @dataclass(frozen=True)
@@ -35,11 +36,23 @@ class Problem:
 
 
 @dataclass(frozen=True)
+class Origin:
+    """A source, which gave so many consecutive pages."""
+
+    name: str
+    format: str
+    pages: int
+    # All that it draws on, as they were before it was read.
+    files: dict[Path, Stamp | None]
+
+
+@dataclass(frozen=True)
 class Corpus:
     # In the schema `topoi.corpus.PAGES`. Row i here is row i of every later table and matrix.
     pages: pa.Table
     shards: list[Shard]
     problems: list[Problem]
+    origins: list[Origin]
 
 
 def bundle_shards(folder: Path, manifest: Manifest) -> list[Shard]:

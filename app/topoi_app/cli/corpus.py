@@ -15,7 +15,6 @@ from topoi_app.cli.building import open_project
 
 if TYPE_CHECKING:
     from topoi.project import Project
-    from topoi_pipeline.shards import Problem
 
 Catalogue = Annotated[Path | None, typer.Option("--metadata", help="A table that describes the sources.")]
 ColumnNames = Annotated[
@@ -24,7 +23,6 @@ ColumnNames = Annotated[
         "--column", metavar="FIELD=NAME", help="A column that is not recognised, as in text=Wortlaut."
     ),
 ]
-_NOTES_SHOWN = 10
 
 
 def _draft(
@@ -47,12 +45,6 @@ def _draft(
     return Project(folder, Settings.model_validate(settings))
 
 
-def _line(problem: "Problem") -> str:
-    line = f"{'Error' if problem.fatal else 'Note'}: {problem.source}: {problem.cause}"
-    # File names and cells must not steer the terminal.
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line)
-
-
 def init(
     project: Annotated[Path, typer.Argument(help="The folder of the new project.")],
     sources: Annotated[list[Path], typer.Option("--from", help="Files, folders or archives with the text.")],
@@ -70,7 +62,7 @@ def init(
 
     from topoi.files import replacing
     from topoi.project import Project
-    from topoi_pipeline.check import summary
+    from topoi_pipeline.check import harmless, problem_lines, summary
     from topoi_pipeline.propose import propose, settings_text
     from topoi_pipeline.runner import running
 
@@ -100,18 +92,15 @@ def init(
             f"{project} cannot be written to ({error.strerror}); choose another folder."
         ) from None
     settings = proposal.settings
-    typer.echo("\n".join(summary(proposal.report)))
-    typer.echo(f"Language {settings.language}\nFacets   {', '.join(settings.facets) or 'none'}")
-    if settings.metadata:
-        typer.echo(f"Metadata {settings.metadata}")
+    lines = [*summary(proposal.report), f"Language {settings.language}"]
+    lines.append(f"Facets   {', '.join(settings.facets) or 'none'}")
+    typer.echo(harmless(lines + [f"Metadata {settings.metadata}"] * bool(settings.metadata)))
     if "sentiment" not in settings.models:
         typer.echo(
             f"There is no default sentiment lexicon for `{settings.language}`, so that model is left out."
         )
-    for problem in sorted(proposal.problems, key=lambda problem: not problem.fatal)[:_NOTES_SHOWN]:
-        typer.echo(_line(problem), err=True)
-    if len(proposal.problems) > _NOTES_SHOWN:
-        typer.echo(f"`topoi check {project}` lists all {len(proposal.problems):,} problems.", err=True)
+    if proposal.problems:
+        typer.echo(harmless(problem_lines(proposal.problems)), err=True)
     typer.echo(f"Wrote {target}. Next: topoi build {project}")
 
 
@@ -124,6 +113,7 @@ def read(
     import orjson
 
     from topoi.project import Project
+    from topoi_pipeline.check import harmless, problem_line
     from topoi_pipeline.readers.read import no_pages, stream
     from topoi_pipeline.runner import Runner
     from topoi_pipeline.shards import Problem
@@ -138,7 +128,7 @@ def read(
             for item in stream(project, Runner(scratch / "cache"), guess_catalogue=not is_project):
                 if isinstance(item, Problem):
                     failed |= item.fatal
-                    typer.echo(_line(item), err=True)
+                    typer.echo(harmless([problem_line(item)]), err=True)
                     continue
                 pages += 1
                 text = item.pop("text")
@@ -160,21 +150,28 @@ def read(
         raise TopoiError(no_pages([]))
 
 
-def check(project: Annotated[Path, typer.Argument(help="The project's folder.")]) -> None:
-    """Read everything without training, and report volumes, pages, dates, metadata and problems."""
+def check(
+    project: Annotated[Path, typer.Argument(help="The project's folder.")],
+    everything: Annotated[bool, typer.Option("--all", help="Shorten no list.")] = False,
+) -> None:
+    """Read everything without training, and show its words, dates, metadata, pages and problems."""
     from rich.console import Console
 
-    from topoi_pipeline.check import coverage_lines, report, summary
+    from topoi_pipeline import check as told
     from topoi_pipeline.readers.read import read_corpus
     from topoi_pipeline.runner import running
 
     opened = open_project(project)
     with running(opened.cache, Console(stderr=True)) as runner:
         corpus = read_corpus(opened, runner)
-        found = report(corpus, runner)
-    typer.echo("\n".join([*summary(found), *coverage_lines(found, opened.settings.facets)]))
-    for problem in sorted(corpus.problems, key=lambda problem: problem.fatal):
-        typer.echo(_line(problem))
+        found = told.report(corpus, runner)
+    most = None if everything else told.SHORT
+    lines = [*told.summary(found, most), *told.coverage_lines(found, opened.settings.facets, most)]
+    typer.echo(
+        told.harmless(
+            [*lines, *told.sample_lines(corpus, found), "", *told.problem_lines(corpus.problems, most)]
+        )
+    )
     if errors := sum(problem.fatal for problem in corpus.problems):
         raise TopoiError(f"Errors: {errors:,}. Correct them, or build with `--skip-unreadable`.")
     typer.echo("Every source can be read.")

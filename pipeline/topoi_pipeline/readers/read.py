@@ -12,25 +12,24 @@ from pyarrow import compute, parquet
 
 from topoi.corpus import PAGES, TEXTS
 from topoi.errors import TopoiError
-from topoi.files import fingerprint, replacing
+from topoi.files import fingerprint, replacing, stamp
 from topoi.filters import field_name
 from topoi.project import Project
 from topoi_pipeline.readers.catalogue import Catalogue, Known, find_catalogue, known_keys
 from topoi_pipeline.readers.columns import check_mapping
 from topoi_pipeline.readers.decoding import COMPRESSIONS, reading
-from topoi_pipeline.readers.discovery import stamp
 from topoi_pipeline.readers.limits import MB
 from topoi_pipeline.readers.plan import plan
 from topoi_pipeline.readers.records import Ids, Record, records
 from topoi_pipeline.readers.source import Options, Source, listing
 from topoi_pipeline.readers.tei.paths import idle_paths
 from topoi_pipeline.runner import Runner
-from topoi_pipeline.shards import Corpus, Problem, Shard
+from topoi_pipeline.shards import Corpus, Origin, Problem, Shard
 
 Item = TypeVar("Item")
 
 # Raise it whenever a reader's result changes: cached results carry it in their key.
-VERSION = 11
+VERSION = 12
 SHARD_BYTES = 8 * MB
 # Reading a byte of these formats yields far less than a byte of text.
 _BYTES_A_CHARACTER = {"mets": 10, "didl": 10, "pages": 10, "pdf": 20}
@@ -65,15 +64,18 @@ def read_sources(
     """The corpus as its sources describe it, without the catalogue."""
     options = _options(project)
     tasks = []
+    stamps = iter([{path: stamp(path) for path in _paths(source)} for source in sources])
     for batch in _runs(sources, lambda source: (source.id, _weight(source))):
         key = fingerprint(VERSION, asdict(options), [_identity(source) for source in batch])
         tasks.append((batch, options, runner.cached("read", key)))
     for _ in runner.map("Reading", _read_batch, [task for task in tasks if not task[2].exists()]):
         pass
-    tables, shards, problems = [], [], list(problems)
-    for *_, folder in tasks:
+    tables, shards, problems, origins = [], [], list(problems), []
+    for batch, _, folder in tasks:
         summary = orjson.loads((folder / "summary.json").read_bytes())
         problems += [Problem(*problem) for problem in summary["problems"]]
+        for source, pages in zip(batch, summary["sizes"], strict=True):
+            origins.append(Origin(str(source.name), source.format, pages, next(stamps)))
         for number, (pages, digest) in enumerate(summary["shards"]):
             shards.append(Shard(folder / f"text-{number}.parquet", pages, digest))
             tables.append(parquet.read_table(folder / f"pages-{number}.parquet").cast(PAGES))
@@ -84,7 +86,7 @@ def read_sources(
         ids = Ids()
         table = table.set_column(0, "id", pa.array(map(ids.unique, table["id"].to_pylist()), pa.string()))
         problems += ids.problems()
-    return Corpus(table, shards, problems)
+    return Corpus(table, shards, problems, origins)
 
 
 def no_pages(problems: Sequence[Problem]) -> str:
@@ -109,7 +111,7 @@ def describe(corpus: Corpus, sources: Sequence[Source], path: Path, project: Pro
     for batch in corpus.pages.to_batches(10_000):
         rows = (row | {"metadata": dict(row["metadata"])} for row in batch.to_pylist())
         tables.append(pa.Table.from_pylist([catalogue.describe(row) for row in rows], PAGES))
-    return Corpus(pa.concat_tables(tables), corpus.shards, corpus.problems + catalogue.problems())
+    return replace(corpus, pages=pa.concat_tables(tables), problems=corpus.problems + catalogue.problems())
 
 
 def stream(project: Project, runner: Runner, guess_catalogue: bool) -> Iterator[Record | Problem]:
@@ -181,6 +183,10 @@ def _weight(source: Source) -> int:
     return size // _BYTES_A_CHARACTER.get(source.format, 1) + 200
 
 
+def _paths(source: Source) -> list[Path]:
+    return [*(file.path for file in (*source.files, source.manifest) if file), *source.linked]
+
+
 def _identity(source: Source) -> object:
     files = [*source.files, *([source.manifest] if source.manifest else [])]
     described = [(str(file.name), file.format, file.named, stamp(file.path)) for file in files]
@@ -189,14 +195,15 @@ def _identity(source: Source) -> object:
 
 def _read_batch(task: tuple[list[Source], Options, Path]) -> None:
     sources, options, folder = task
-    problems, shards = [], []
+    problems, shards, sizes = [], [], [0] * len(sources)
 
     def pages() -> Iterator[Record]:
-        for source in sources:
+        for position, source in enumerate(sources):
             for item in records(source, options):
                 if isinstance(item, Problem):
                     problems.append(astuple(item))
                 else:
+                    sizes[position] += 1
                     yield item
 
     with reading(options.language, options.encoding), replacing(folder) as draft:
@@ -214,4 +221,6 @@ def _read_batch(task: tuple[list[Source], Options, Path]) -> None:
                 write_statistics=False,
             )
             parquet.write_table(pa.Table.from_pylist(run, PAGES), draft / f"pages-{number}.parquet")
-        (draft / "summary.json").write_bytes(orjson.dumps({"shards": shards, "problems": problems}))
+        (draft / "summary.json").write_bytes(
+            orjson.dumps({"shards": shards, "problems": problems, "sizes": sizes})
+        )
