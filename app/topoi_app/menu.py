@@ -41,6 +41,7 @@ def places(build: Build | None) -> list[Place]:
                 _("Refine and check"),
                 Place(_("Words and topics"), "concepts"),
                 Place(_("Teach"), "teach"),
+                Place(_("Audit"), "audits"),
                 Place(_("Evaluate"), "evaluate"),
             ),
         ),

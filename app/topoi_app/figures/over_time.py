@@ -22,7 +22,7 @@ from topoi_app.figures.layout import (
     share_axis,
     text,
 )
-from topoi_app.research.stats.estimates import Estimate
+from topoi_app.research.stats.estimates import MIN_MATCHING_WORKS, Estimate
 from topoi_app.research.views.counting import measures
 from topoi_app.research.views.counting.axis import WHEN, Dated
 from topoi_app.research.views.overview import Overview
@@ -173,6 +173,8 @@ def _curve(series: Series, measure: str, style: int, *, banded: bool = True) -> 
     }
     line = {"color": colour, "width": 2.5, "dash": DASHES[style % len(DASHES)]}
     dots = {"color": colour, "opacity": 0.4, "size": 5, "symbol": style}
+    if banded and any(each.audited for each in bins):
+        return _corrected(series, shared, line, dots)
     return [
         *([] if series.kind == "keywords" or not banded else [_band(steps, smoothed, colour, str(style))]),
         shared | {"y": values, "mode": "markers", "marker": dots, "showlegend": False},
@@ -184,6 +186,54 @@ def _curve(series: Series, measure: str, style: int, *, banded: bool = True) -> 
             "name": text(series.name, LONGEST_NAME),
         },
     ]
+
+
+def _corrected(
+    series: Series, shared: dict[str, Any], line: dict[str, Any], dots: dict[str, Any]
+) -> list[dict[str, Any]]:
+    """The corrected curve in its two bands, beside the matches as a thin line."""
+    bins, name = series.bins, text(series.name, LONGEST_NAME)
+    pooled = [each.audited_smoothed for each in bins]
+    inner = [Estimate(each.value, each.low, each.high) if each else Estimate(None) for each in pooled]
+    outer = [each.with_works if each else Estimate(None) for each in pooled]
+    values = [each.audited.value if each.audited else None for each in bins]
+    told = [
+        said and f"{said}<br>" + _("Corrected: %(share)s", share=percent(value))
+        for said, value in zip(shared["hovertext"], values, strict=True)
+    ]
+    shared = shared | {"hovertext": told}
+    return [
+        # Without outlines, which would pass for the thin line.
+        *(
+            _band(shared["x"], each, line["color"], shared["legendgroup"]) | {"line": {"width": 0}}
+            for each in (outer, inner)
+        ),
+        shared | {"y": values, "mode": "markers", "marker": dots, "showlegend": False},
+        shared
+        | {
+            "y": [each.value for each in inner],
+            "mode": "lines",
+            "line": line,
+            "name": _("%(name)s (corrected)", name=name),
+        },
+        shared
+        | {
+            "y": [each.smoothed.value for each in bins],
+            "mode": "lines",
+            "line": line | {"width": 1},
+            "name": _("%(name)s (matches)", name=name),
+        },
+    ]
+
+
+def corrected_caption(window: int) -> str:
+    return _(
+        "The thick line is corrected by the audit and the thin one counts matches; both pool %(window)s. "
+        "The inner band is a 95%% interval for these very pages, given the matcher’s error. The outer adds "
+        "the error clustered by work, where at least %(least)s works match.",
+        window=window,
+        least=MIN_MATCHING_WORKS,
+    )
 
 
 def curves(timeline: Timeline) -> list[tuple[str, str, Figure]]:

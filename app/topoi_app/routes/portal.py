@@ -12,7 +12,7 @@ from topoi.paths import asset, plotly_script
 from topoi.project import Project
 from topoi.solr.client import Solr
 from topoi_app.research.corpus.build import Builds
-from topoi_app.routes import charts, corpus, evaluation, keeping, search, teaching, topics
+from topoi_app.routes import audits, charts, corpus, evaluation, keeping, search, teaching, topics
 from topoi_app.routes.guard import access
 from topoi_app.routes.guard.errors import handle_errors
 from topoi_app.routes.guard.language import ChooseLanguage
@@ -24,7 +24,8 @@ from topoi_app.workspace.names import for_reader
 from topoi_app.workspace.pages import tie_to_build
 
 ROUTERS = [
-    module.router for module in (access, corpus, search, charts, topics, teaching, evaluation, keeping)
+    module.router
+    for module in (access, corpus, search, charts, topics, teaching, audits, evaluation, keeping)
 ]
 
 

@@ -23,6 +23,7 @@ VIEWS = {
     "distinguish": f"distinguish?{GROUPS}",
     "concordance": "concordance?q=Pagode&rows=2",
     "evaluate": "evaluate?concept=Krieg&rows=2",
+    "audits": "audits?concept=Krieg",
     "page": "pages/hostile?concept=Krieg",
     "topics": "topics",
     "topic_map": "topics/map",
@@ -105,7 +106,17 @@ def test_every_page_passes_axe_and_fits_a_phone(closed_portal, browser):
         }.items():
             assert context.request.post(url + path, form=form).ok, path
 
-        for name, path in (VIEWS | {"teach": f"teach?concept={taught.json()['concept']}"}).items():
+        drawn = context.request.post(f"{url}api/audits", data={"question": "concept=Krieg"}).json()
+        verdicts = {each["id"]: at % 3 == 0 for at, each in enumerate(drawn["pages"][:30])}
+        assert context.request.post(f"{url}api/audits/{drawn['id']}", data={"judgements": verdicts}).ok
+        made = {
+            "teach": f"teach?concept={taught.json()['concept']}",
+            "audit": f"audits/{drawn['id']}",
+            "audit_judging": f"audits/{drawn['id']}/judge",
+            "timeline": f"{VIEWS['timeline']}&audit={drawn['id']}",
+        }
+
+        for name, path in (VIEWS | made).items():
             assert tab.goto(url + path).status == (400 if name == "error" else 200), name
             found[name] = faults(tab)
 

@@ -18,8 +18,15 @@ WRITTEN = between(".ocr", None, None)
 _BATCH = 20_000
 # Each shard proposes this many more values than are asked for.
 _SPARE_VALUES = 500
-# A shuffle is random, but always the same.
-_ORDERS = {"score": "", "date": "day asc,", "-date": "day desc,", "shuffle": "draw asc,"}
+# What comes before the score, and after it. A shuffle is random, but always the same.
+_ORDERS = {
+    "score": ("", ""),
+    "date": ("day asc,", ""),
+    "-date": ("day desc,", ""),
+    "shuffle": ("draw asc,", ""),
+    # Pages of equal score are shuffled, so that cutting the list favours no volume or time.
+    "fair": ("", "draw asc,"),
+}
 
 
 class Ranked(NamedTuple):
@@ -136,7 +143,8 @@ class SearchIndex:
 
 def _ordering(score: Formula | None, order: str) -> dict[str, Any]:
     """Ties fall in the corpus's order, so paging is stable."""
-    sort = _ORDERS[order] + "score desc," * (bool(score) and order != "shuffle") + "row asc"
+    before, after = _ORDERS[order]
+    sort = before + "score desc," * (bool(score) and order != "shuffle") + after + "row asc"
     return {"q": Clause.of("{!func}%s", score or ZERO), "sort": sort, "fl": "row,score"}
 
 

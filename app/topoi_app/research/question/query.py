@@ -89,6 +89,7 @@ class Query(BaseModel):
     f: Conditions = Field([], description="A sixth group.")
     split: Text = Field("", description="Make one group for each value of this field, or of a step of time.")
     hold: Held = Field([], description="Hold this field, or a step of time, constant in comparisons.")
+    audit: Text = Field("", description="An audit of this question, which corrects charts and comparisons.")
 
     @model_validator(mode="before")
     @classmethod
@@ -143,7 +144,8 @@ class Query(BaseModel):
             replace(each, layer=each.layer + layers.get(each.field.lstrip("."), 0))
             for each in map(Filter.parse, conditions)
         )
-        return self.but(filter=[*self.filter, *map(str, added)])
+        # An audit is of the pages that it was drawn from.
+        return self.but(filter=[*self.filter, *map(str, added)], audit="" if conditions else self.audit)
 
     def as_filters(self, fields: Fields, *, keywords: bool) -> Self:
         """The same pages, with the years and perhaps the keywords among the filters."""

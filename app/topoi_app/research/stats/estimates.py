@@ -161,6 +161,17 @@ def adjusted(a: Sums, b: Sums) -> Contrast:
     )
 
 
+def page_weights(a: Sums, b: Sums) -> list[np.ndarray]:
+    """By cell: what a matching page adds to each group's mean in `contrast` or, with strata, `adjusted`."""
+    if a.stratum is None or b.stratum is None:
+        return [divide(np.ones(len(each.pages)), each.pages.sum()) for each in (a, b)]
+    _pair, mix, *pages = _mixed(a, b)
+    codes = np.split(
+        np.unique(np.concatenate([a.stratum, b.stratum]), return_inverse=True)[1], [len(a.stratum)]
+    )
+    return [divide(mix, own)[stratum] for own, stratum in zip(pages, codes, strict=True)]
+
+
 def _mixed(a: Sums, b: Sums) -> tuple[Pair | None, np.ndarray, np.ndarray, np.ndarray]:
     """Both groups in the same mix, if they share a stratum; that mix; and each one's pages by stratum."""
     if a.stratum is None or b.stratum is None:

@@ -8,7 +8,9 @@ from topoi_app.research.matching.selection import Selection
 from topoi_app.research.question.query import Query
 from topoi_app.research.stats.estimates import Estimate
 from topoi_app.research.stats.influence import most_influential
-from topoi_app.research.views.compare import compared_groups
+from topoi_app.research.views.auditing.audit import Audit
+from topoi_app.research.views.auditing.correcting import ChartReport
+from topoi_app.research.views.compare import compare, compared_groups
 from topoi_app.research.views.counting import tally
 from topoi_app.research.views.counting.groups import Hold, held_fields
 from topoi_app.research.views.counting.sentences import sentence
@@ -40,6 +42,7 @@ class Challenge:
     measure: str
     original: Estimate
     trials: list[Trial]
+    audit: ChartReport | None
 
     def table(self) -> Table:
         rows = [[_("As asked"), *vars(self.original).values(), None, self.measure]]
@@ -62,7 +65,7 @@ def _outcome(original: Estimate, trial: Estimate) -> Outcome:
     return "holds" if original.side == trial.side else "fails"
 
 
-def challenge(selection: Selection) -> Challenge:
+def challenge(selection: Selection, audit: Audit | None = None) -> Challenge:
     query, cells, fields = selection.query, selection.build.cells, selection.build.fields
     first, second = compared_groups(selection)[:2]
     if query.split:
@@ -93,22 +96,33 @@ def challenge(selection: Selection) -> Challenge:
         outcome = _outcome(original, found.difference)
         if outcome != "untestable" and variant.rank == query.rank and _pages(varied) == _pages(sides):
             outcome = "idle"
-        trials.append(Trial(name, variant.link("compare"), found.measure, found.difference, outcome))
+        trials.append(
+            Trial(name, variant.but(audit="").link("compare"), found.measure, found.difference, outcome)
+        )
     # For articles the verdict is the plain one, and a reviewer will ask about their length.
     if asked.basis == "plain" and (level := asked.other):
         outcome = _outcome(original, level.difference)
         trials.append(
             Trial(_("At equal length"), query.link("compare"), level.measure, level.difference, outcome)
         )
+    notices, audited = selection.notices + tally.unmeasured(selection), None
+    if query.audit:
+        # The very figures that the comparison shows.
+        compared = compare(selection, audit)
+        notices, audited = compared.notices, compared.audit
+        if gap := compared.audited_adjusted or compared.audited:
+            outcome, link = _outcome(original, gap.estimate), selection.query.link("compare")
+            trials.append(Trial(_("Corrected by the audit"), link, "share", gap.estimate, outcome))
     return Challenge(
         selection.build.id,
-        selection.notices + tally.unmeasured(selection),
+        notices,
         sentence(selection, asked, first.name, second.name, hold),
         _sentence(trials),
         query.link("compare"),
         asked.measure,
         original,
         trials,
+        audited,
     )
 
 

@@ -1,8 +1,9 @@
 """Two or more sub-collections compared, with intervals clustered by work."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,10 @@ from topoi.steps import TIME_FIELDS
 from topoi_app.research.corpus.topics import TopicCard
 from topoi_app.research.matching.selection import Selection
 from topoi_app.research.stats import estimates
+from topoi_app.research.stats.accuracy import Corrected
 from topoi_app.research.stats.estimates import Estimate, Sums
+from topoi_app.research.views.auditing.audit import Audit
+from topoi_app.research.views.auditing.correcting import ChartReport, Difference, applied
 from topoi_app.research.views.counting import measures, tally
 from topoi_app.research.views.counting.groups import (
     Group,
@@ -49,6 +53,8 @@ class GroupResult:
     # Of more than two groups, each is set against the rest of the scope.
     against_rest: Verdict | None
     against_rest_adjusted: Verdict | None
+    # With an audit: its corrected share.
+    audited: Corrected | None = None
 
 
 @dataclass(frozen=True)
@@ -96,9 +102,15 @@ class Comparison:
     unknown: list[Unknown]
     # Pages of the scope that count nowhere.
     blank: int
+    audit: ChartReport | None
+    # `verdict` and `adjusted`, corrected by it.
+    audited: Difference | None
+    audited_adjusted: Difference | None
 
     def headline(self) -> list[str]:
-        return [self.summary] if self.summary else list(filter(None, [self.sentence, self.adjusted_sentence]))
+        corrected = [each.sentence for each in (self.audited, self.audited_adjusted) if each]
+        said = [self.summary] if self.summary else [self.sentence, self.adjusted_sentence, *corrected]
+        return [*filter(None, said), *(self.audit.headline() if self.audit else [])]
 
     def readings(self) -> list[tuple[str, Reading]]:
         """Every contrast of the first two groups, with what was held constant for it."""
@@ -112,12 +124,13 @@ class Comparison:
 
     def points(self) -> list[Point]:
         """Each group as it is, then the first two as each further reading has them."""
-        found = [
-            Point(group.name, measure, estimate, group.link)
-            for measure in dict.fromkeys([self.measure, "rate"])
-            for group in self.ranked()
-            if (estimate := getattr(group, measure))
-        ]
+        found = []
+        for measure, group in product(dict.fromkeys([self.measure, "rate"]), self.ranked()):
+            if estimate := getattr(group, measure):
+                found.append(Point(group.name, measure, estimate, group.link))
+            if measure == "share" and group.audited:
+                name = _("%(name)s (corrected)", name=group.name)
+                found.append(Point(name, measure, group.audited.with_works, group.link))
         for held, reading in self.readings():
             if held or reading.measure == "pooled":
                 for group, estimate in zip(self.groups, (reading.a, reading.b), strict=False):
@@ -138,10 +151,8 @@ class Comparison:
         def add_verdict(
             names: list[str], verdict: Verdict | None, hold: str = "", *, means: bool = False
         ) -> None:
-            for _held, reading in _readings(verdict):
-                held = ", at equal page length" * (
-                    reading.basis == "length"
-                ) + f", {hold} held constant" * bool(hold)
+            for _name, reading in _readings(verdict):
+                held = _held(reading.basis, hold)
                 if means and (held or reading.measure == "pooled"):
                     add(names[0], reading.measure + held, reading.a)
                     add(names[1], reading.measure + held, reading.b)
@@ -151,13 +162,24 @@ class Comparison:
         for group in self.groups:
             for measure in ("share", "proportion", "rate"):
                 add(group.name, measure, getattr(group, measure), group)
+            if own := group.audited:
+                add(group.name, "audited share of these pages", Estimate(own.value, own.low, own.high))
+                add(group.name, "audited share", own.with_works)
             add_verdict([group.name, "rest"], group.against_rest)
             add_verdict([group.name, "rest"], group.against_rest_adjusted, self.hold)
         pair = [group.name for group in self.groups[:2]]
         add_verdict(pair, self.verdict, means=True)
         add_verdict(pair, self.adjusted, self.hold, means=True)
+        for gap, hold in ((self.audited, ""), (self.audited_adjusted, self.hold)):
+            if gap:
+                add(" / ".join(pair), f"audited share difference{_held(gap.basis, hold)}", gap.estimate)
         sizes = ["works", "volumes", "pages", "matches", "words"]
         return Table(["group", "measure", "value", "low", "high", *sizes], rows)
+
+
+def _held(basis: str, hold: str) -> str:
+    """For a table, whose words are not translated."""
+    return ", at equal page length" * (basis == "length") + f", {hold} held constant" * bool(hold)
 
 
 def _readings(verdict: Verdict | None, hold: str = "") -> Iterator[tuple[str, Reading]]:
@@ -176,7 +198,7 @@ def compared_groups(selection: Selection) -> list[Group]:
     return found
 
 
-def compare(selection: Selection) -> Comparison:
+def compare(selection: Selection, audit: Audit | None = None) -> Comparison:
     query, build = selection.query, selection.build
     if not query.asks:
         raise TopoiError(_("Say what to compare: give a concept or keywords."))
@@ -188,14 +210,18 @@ def compare(selection: Selection) -> Comparison:
         for group in found
     ]
     verdicts = filter(None, [verdict, adjusted, *(each for both in against_rest for each in both)])
-    rated = any(each.measure == "rate" for own in verdicts for _held, each in _readings(own))
+    rated = any(each.measure == "rate" for own in verdicts for _name, each in _readings(own))
     results = [
         _result(selection, group, *both, rated=rated) for group, both in zip(found, against_rest, strict=True)
     ]
+    corrector, unaudited = applied(selection, audit, found)
+    if corrector:
+        shares = corrector.shares([each.share for each in results])
+        results = [replace(each, audited=own) for each, own in zip(results, shares, strict=True)]
     names = found[0].name, found[1].name
     return Comparison(
         build.id,
-        selection.notices + left_out(selection, found) + tally.unmeasured(selection),
+        selection.notices + left_out(selection, found) + tally.unmeasured(selection) + unaudited,
         query.measure,
         list(map(build.card, selection.measured_topics)),
         sentence(selection, verdict, *names),
@@ -213,6 +239,9 @@ def compare(selection: Selection) -> Comparison:
         overlap(*found[:2]),
         _unknown(selection, found),
         tally.blank_pages(selection),
+        corrector.report() if corrector else None,
+        corrector.difference(verdict, ()) if corrector else None,
+        corrector.difference(adjusted, hold) if corrector and adjusted else None,
     )
 
 

@@ -7,7 +7,16 @@ from topoi.i18n import _, number, written_date
 from topoi.steps import Unit
 from topoi_app.research.corpus.topics import TopicCard, TopicId
 from topoi_app.research.matching.selection import Selection
+from topoi_app.research.stats.accuracy import Corrected
 from topoi_app.research.stats.estimates import Estimate, Sums
+from topoi_app.research.views.auditing.audit import Audit
+from topoi_app.research.views.auditing.correcting import (
+    AUDITED_COLUMNS,
+    ChartReport,
+    Corrector,
+    applied,
+    audited_cells,
+)
 from topoi_app.research.views.counting import measures, tally, trends
 from topoi_app.research.views.counting.axis import Axis, Dated
 from topoi_app.research.views.counting.groups import (
@@ -39,6 +48,9 @@ class Bin(Dated):
     low: float | None
     high: float | None
     smoothed: Estimate
+    # With an audit: the corrected share of this bin, and of its window.
+    audited: Corrected | None = None
+    audited_smoothed: Corrected | None = None
 
 
 @dataclass(frozen=True)
@@ -112,36 +124,44 @@ class Timeline:
     # The topics that `proportion` is of, and the leading topics of all models one by one.
     measured: list[TopicCard]
     topics: list[TopicCourse]
+    audit: ChartReport | None
 
     def headline(self) -> list[str]:
-        return [self.sentence, self.level.sentence] if self.level else [self.sentence]
+        said = [self.sentence, self.level.sentence] if self.level else [self.sentence]
+        return said + (self.audit.headline() if self.audit else [])
 
     def table(self) -> Table:
         date = ["year", "month", *["day"] * (self.bin in ("day", "week"))]
         own = [*date, "pages", "works", "matches", "share", "proportion", "low", "high"]
         columns = ["series", *own, "smoothed", "smoothed_low", "smoothed_high", "strongest", "words", "rate"]
+        columns += AUDITED_COLUMNS * bool(self.audit)
         rows: list[dict] = []
         for series in [*self.series, *(self.level.series if self.level else [])]:
             for each in series.bins:
                 pooled = zip(
                     ("smoothed", "smoothed_low", "smoothed_high"), vars(each.smoothed).values(), strict=True
                 )
-                rows.append(vars(each) | dict(pooled, series=series.name))
+                rows.append(vars(each) | dict(pooled, series=series.name) | audited_cells(each.audited))
             rows.append(vars(series.undated) | {"series": series.name})
         rows += [vars(each) | {"series": course.card.id} for course in self.topics for each in course.bins]
         return Table(columns, [list(map(row.get, columns)) for row in rows])
 
 
-def timeline(selection: Selection) -> Timeline:
+def timeline(selection: Selection, audit: Audit | None = None) -> Timeline:
     query, axis = selection.query, Axis(selection)
 
     def curve(kind: str, group: Group) -> Series:
         return _series(kind, group, axis)
 
     everything = Group(_name(selection), [], selection)
-    whole = curve("question", everything)
-    if compared := groups(selection, min(MAX_SPLIT, MAX_POINTS // max(1, len(axis.steps)))):
-        series = [curve("group", group) for group in compared]
+    compared = groups(selection, min(MAX_SPLIT, MAX_POINTS // max(1, len(axis.steps))))
+    corrector, unaudited = applied(selection, audit, compared)
+    audited = corrector.report() if corrector else None
+    whole = _corrected(curve("question", everything), everything, everything.sums("share"), axis, corrector)
+    if compared:
+        series = [
+            _corrected(curve("group", each), each, each.sums("share"), axis, corrector) for each in compared
+        ]
     elif query.apart and len(selection.concepts) > 1:
         alone = [selection.but(query.but(concept=[text])) for text in query.concept]
         series = [whole, *(curve("concept", Group(_name(each), [], each)) for each in alone)]
@@ -158,7 +178,7 @@ def timeline(selection: Selection) -> Timeline:
     courses = [topic_course(selection, topic, axis) for topic in selection.leading_topics[:MAX_TOPIC_CHARTS]]
     return Timeline(
         selection.build.id,
-        [*selection.notices, *left_out(selection, compared), *tally.unmeasured(selection)],
+        [*selection.notices, *left_out(selection, compared), *tally.unmeasured(selection), *unaudited],
         _sentence(whole),
         query.measure,
         axis.unit,
@@ -168,10 +188,11 @@ def timeline(selection: Selection) -> Timeline:
         tally.link(selection, axis.filter),
         tally.blank_pages(selection),
         series,
-        _level(compared or [everything], series, axis),
+        _level(compared or [everything], series, axis, corrector),
         _ungrouped(selection),
         list(map(selection.build.card, selection.measured_topics)),
         courses,
+        audited,
     )
 
 
@@ -223,17 +244,32 @@ def _measured(bins: list[Bin], sums: Sums, measure: str, axis: Axis) -> list[Bin
     return found
 
 
-def _level(compared: list[Group], series: list[Series], axis: Axis) -> Level | None:
+def _corrected(series: Series, group: Group, shares: Sums, axis: Axis, corrector: Corrector | None) -> Series:
+    found = (
+        corrector.curve(group, shares, axis)
+        if corrector and axis.steps
+        else [(None, None)] * len(series.bins)
+    )
+    bins = [
+        replace(each, audited=own, audited_smoothed=pooled)
+        for each, (own, pooled) in zip(series.bins, found, strict=True)
+    ]
+    return replace(series, bins=bins)
+
+
+def _level(
+    compared: list[Group], series: list[Series], axis: Axis, corrector: Corrector | None
+) -> Level | None:
     plain = series[: len(compared)]
     if not (
         found := trends.levelled(compared, axis, [[each.smoothed for each in own.bins] for own in plain])
     ):
         return None
     how = _("at equal page length") if found.basis == "length" else measures.title(found.measure)
-    level = [
-        replace(own, name=f"{own.name} ({how})", bins=_measured(own.bins, sums, found.measure, axis))
-        for own, sums in zip(plain, found.sums, strict=True)
-    ]
+    level = []
+    for own, group, sums in zip(plain, compared, found.sums, strict=True):
+        curve = replace(own, name=f"{own.name} ({how})", bins=_measured(own.bins, sums, found.measure, axis))
+        level.append(_corrected(curve, group, sums, axis, corrector if found.basis == "length" else None))
     points = [
         (length, own, each, without)
         for group, own, levelled in zip(compared, plain, level, strict=True)

@@ -89,11 +89,19 @@ class Axis:
         running, (firsts, ends) = np.append(0, np.cumsum(values[self._cells])), self._bounds(window)
         return running[ends] - running[firsts]
 
-    def _bounds(self, window: int) -> tuple[np.ndarray, np.ndarray]:
-        """Where the window around each bin begins and ends among the cells."""
+    def pool(self, by_bin: np.ndarray, window: int) -> np.ndarray:
+        """Rows that are already by bin, added up over the window around each."""
+        firsts, ends = self._windows(window)
+        return np.array([by_bin[first:end].sum(0) for first, end in zip(firsts, ends, strict=True)])
+
+    def _windows(self, window: int) -> np.ndarray:
+        """Two rows: the bin at which the window around each bin begins, and that before which it ends."""
         positions = np.arange(len(self.steps))
-        reach = positions - (window - 1) // 2, positions + window // 2 + 1
-        return self._firsts.take(reach[0], mode="clip"), self._firsts.take(reach[1], mode="clip")
+        return np.clip([positions - (window - 1) // 2, positions + window // 2 + 1], 0, len(self.steps))
+
+    def _bounds(self, window: int) -> np.ndarray:
+        """The same among the cells."""
+        return self._firsts[self._windows(window)]
 
     def means(self, sums: Sums, window: int = 1) -> list[float | None]:
         """None where the bin itself has no pages, so that a window does not paper over a gap."""

@@ -79,6 +79,12 @@ class Sides:
         a, b = (replace(tally.by_cell(build, each), stratum=strata) for each in both)
         return a, b
 
+    def page_weights(self, basis: Basis) -> list[np.ndarray]:
+        """By slice: what one matching page adds to each group's share."""
+        cells = tally.slices(self.selection.build).cell
+        a, b = (each[cells] for each in estimates.page_weights(*self.sums(basis, "share")))
+        return [a * self._balance.a, b * self._balance.b] if basis == "length" else [a, b]
+
     def reading(self, basis: Basis, measure: Quantity) -> Reading:
         a, b = (each.take(each.pages > 0) for each in self.sums(basis, measure))
         found = estimates.adjusted(a, b) if self.hold else estimates.contrast(a, b)

@@ -1,0 +1,1 @@
+"""Audits: verdicts on pages drawn at random, which measure the error of a question and correct its counts."""
