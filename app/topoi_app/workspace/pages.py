@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from topoi.anchors import anchor_kept_builds, first_anchored, load_anchors
 from topoi.project import Project
 from topoi_app.research.corpus.build import Build
-from topoi_app.research.corpus.following import Anchor, Followed, follow
+from topoi_app.research.corpus.following import Anchor, Followed, follow, is_dispersed
 from topoi_app.research.corpus.judged import Verdict
 from topoi_app.workspace.database import Workspace
 
@@ -17,9 +17,13 @@ _TABLES = ("bookmarks", "judgements")
 _LOOSE_QUERY = "json_extract(query, '$.build') IS NULL AND (query LIKE '%copies%' OR query LIKE '%volume%')"
 
 
+def _anchor(row: sqlite3.Row) -> Anchor:
+    return Anchor(row["build"], row["page"], row["seal"])
+
+
 def located(build: Build, rows: list[sqlite3.Row]) -> list[tuple[sqlite3.Row, Followed | None]]:
     """Each row, which has the columns of an `Anchor`, with its page in this build."""
-    stored = [Anchor(row["build"], row["page"], row["seal"]) for row in rows]
+    stored = list(map(_anchor, rows))
     found = follow(build, stored)
     return [(row, found.get(anchor)) for row, anchor in zip(rows, stored, strict=True)]
 
@@ -43,7 +47,10 @@ def standing(build: Build, rows: list[sqlite3.Row]) -> Standing:
             own = {
                 place: said for place, said in readings.pop(found.row, {}).items() if place[0] == row["build"]
             }
-            readings[found.row] = own | {(row["build"], row["page"]): (row["verdict"], found.same_text)}
+            # A no holds for every article of a sheet. A yes holds for one of them, and nothing says which.
+            is_open = row["verdict"] == WRITTEN[True] and is_dispersed(build, _anchor(row), found)
+            written = WRITTEN["unsure"] if is_open else row["verdict"]
+            readings[found.row] = own | {(row["build"], row["page"]): (written, found.same_text)}
         else:
             lost[row["page"], row["seal"]] = row["verdict"]
     verdicts, changed = {}, 0

@@ -25,6 +25,9 @@ class _FirstHalf:
     def printed(self) -> str:
         return self.text.rstrip(MARKS) + "-"
 
+    def give_up(self) -> None:
+        self.line[self.index] = self.printed
+
     def is_ended_by(self, text: str, kind: str | None, whole: str | None) -> bool:
         if kind == "HypPart2":
             return (
@@ -101,12 +104,14 @@ def joined(paragraphs: list[list[Line]], closed: bool) -> Joined:
                     waiting.end(text, whole)
                     waiting = None
                 elif kind == "HypPart1" or (whole and not kind and whole.startswith(text.rstrip(MARKS))):
+                    if waiting and closed:
+                        waiting.give_up()
                     waiting = _FirstHalf(line, len(line), text, whole)
                     line.append(whole or waiting.printed)
                 elif text:
                     line.append(text)
                     remainder = remainder or (text if kind == "HypPart2" else None)
     if waiting and closed:
-        waiting.line[waiting.index] = waiting.printed
+        waiting.give_up()
     texts = [[line if isinstance(line, str) else " ".join(line) for line in lines] for lines in made]
     return Joined(texts, bool(waiting and waiting.whole and not closed), remainder)

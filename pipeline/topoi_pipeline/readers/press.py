@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from topoi.corpus import Aside, Volume
+from topoi.corpus import Aside, Page, Volume
 from topoi_pipeline.readers import mods
 from topoi_pipeline.readers.dates import parse_date
 from topoi_pipeline.readers.decoding import clean
@@ -11,13 +11,12 @@ from topoi_pipeline.readers.hyphens import join_hyphens
 from topoi_pipeline.readers.issues import ARTICLE, kind_named
 from topoi_pipeline.readers.names import web_address
 from topoi_pipeline.readers.press_layouts import LAYOUTS, Clipping, Layout
-from topoi_pipeline.readers.source import Leaf, Options, Reading, Source, paged
+from topoi_pipeline.readers.source import Options, Reading, Source, bounded
 
 # A list of contents and the first article lie within so many characters.
 _LOOKED_AT = 400_000
 # The lines that a word processor's pages add.
 _PAGE_OF = re.compile(r"(?:Page|Seite) \d+ (?:of|von|sur) \d+(?: ©.*)?")
-_NO_PAGE = "n.p."
 _PAGE = re.compile(r"[;,]? *\b(?:Pg|Blz|S|Seite|p)\. ?(\w+(?:[-,] ?\w+)*)[^;]*")
 
 
@@ -55,14 +54,14 @@ def _read(source: Source, layout: Layout, text: str, options: Options) -> Readin
             around += clipping.rest
     for position, clipping in enumerate(clippings, 1):
         clipping.rest += around if position == 1 else []
-        leaf, volume = _leaf(clipping, position), _volume(source, clipping, layout, position)
-        yield from paged(volume, [leaf], options)
+        volume = _volume(source, clipping, layout, position)
+        yield from bounded(_page(clipping, volume, position), options)
     if bare := sum(not any(clipping.body) for clipping in clippings):
         cause = f"{bare:,} of its {len(clippings):,} articles are only a headline; export the full text."
         yield source.problem(cause, fatal=False)
 
 
-def _leaf(clipping: Clipping, position: int) -> Leaf:
+def _page(clipping: Clipping, volume: Volume, position: int) -> Page:
     fields = clipping.fields
     page = fields.get("page") or next(iter(_PAGE.findall(fields.get("section", ""))), None)
     body = re.sub(r"\n{3,}", "\n\n", "\n".join(clipping.body).strip())
@@ -73,12 +72,13 @@ def _leaf(clipping: Clipping, position: int) -> Leaf:
         Aside("summaries", fields.get("summary", "")),
         Aside("boilerplate", "\n".join(filter(None, clipping.rest))),
     )
-    return Leaf(
+    return Page(
+        f"{volume.id}-a{position}",
+        volume,
+        page if page and page.lower() not in ("n/a", "null", "0") else "",
         text,
-        page if page and page.lower() not in ("n/a", "null", "0") else _NO_PAGE,
         clipping.headline[:200] or None,
         web_address(fields.get("url")),
-        key=f"a{position}",
         article=True,
         asides=tuple(aside for aside in asides if aside.text),
     )

@@ -121,9 +121,7 @@ _NEXIS_BELOW = (
 )
 _NEXIS_FIELD = re.compile(rf"({_NEXIS_ABOVE}|{_NEXIS_BELOW}) ?:", re.I)
 _NEXIS_CAPITALS = re.compile(_NEXIS_FIELD.pattern.upper())
-_NEXIS_LAST = re.compile(
-    r"(?:load-date|language|publication-type|journal code|sprache|update):|Classification$", re.I
-)
+_EDITION = re.compile(r".{0,30}(?:Edition|Ausgabe|Édition)\b.{0,20}|.{1,50};")
 
 
 def _nexis_uni(lines: Lines) -> Iterator[Clipping]:
@@ -148,11 +146,23 @@ def _nexis_uni(lines: Lines) -> Iterator[Clipping]:
         # A list of the articles may stand before the first.
         _heading(clipping, list(dict.fromkeys(before)) if position else before, None if position else 1)
         below = own[start + 1 : len(own) - bool(_NEXIS_END.fullmatch(own[-1]))]
-        end = _first(below, _NEXIS_LAST.match)
+        end = _start_of_index(below)
         clipping.body = [line for line in below[:end] if line not in ("Graphic", clipping.headline)]
         clipping.rest += [*own[start : start + 1], *_take_fields(clipping, below[end:], _NEXIS_FIELD)]
         clipping.rest += own[start + 1 + len(below) :]
         yield clipping
+
+
+def _start_of_index(lines: Lines) -> int:
+    """Where the fields below an article begin. Its own text may have a line such as "Update: ..."."""
+    if "Classification" in lines:
+        return len(lines) - 1 - lines[::-1].index("Classification")
+    end = max((at for at, line in enumerate(lines) if line.startswith("Load-Date:")), default=len(lines))
+    while end and (
+        not lines[end - 1] or re.match("Language:|Publication-Type:|Journal Code:", lines[end - 1])
+    ):
+        end -= 1
+    return end
 
 
 def _nexis(lines: Lines) -> Iterator[Clipping]:
@@ -171,6 +181,10 @@ def _nexis(lines: Lines) -> Iterator[Clipping]:
         start = 0 if date == fields else date + 1
         apart = _first(own[:fields], lambda line: not line, start)
         start = apart if any(own[apart:fields]) else start
+        while (at := _first(own, bool, start)) < fields and any(own[at + 1 : fields]):
+            if not (_EDITION.fullmatch(own[at]) or own[at - 1].endswith(";")):
+                break
+            start = at + 1
         clipping.rest += own[:start]
         text = _take_fields(clipping, own[start:end], _NEXIS_CAPITALS)
         count = fields - start if fields < end else _first(text, bool) + 1

@@ -73,6 +73,17 @@ def _follow(build: Build, anchor: Anchor) -> Followed | None:
     return Followed(row, bool(succession.old.digests[old] == succession.new.digests[row]))
 
 
+def is_dispersed(build: Build, anchor: Anchor, found: Followed) -> bool:
+    """Whether a page has become several articles, of which none has half of its text."""
+    pages = build.bundle.pages
+    if found.same_text or "article" not in pages.column_names:
+        return False
+    around = pages["article"][max(0, found.row - 1) : found.row + 2]
+    succession = _succession(build, anchor.build) if any(around.to_pylist()) else None
+    old = succession.old.row(anchor.page) if succession else None
+    return bool(succession and old is not None and succession.is_small_part(old, found.row))
+
+
 def _unsealed(build: Build, anchor: Anchor) -> Followed | None:
     rows = np.flatnonzero(_side(build).anchors.seals == anchor.seal).tolist()
     row = rows[0] if len(rows) == 1 else build.row(anchor.page)

@@ -155,6 +155,14 @@ class Succession:
         as_good = (each for each in others.astype(int).tolist() if not self._beats((row, best), (row, each)))
         return None if any(self._holds(row, each) for each in as_good) else best
 
+    def is_small_part(self, old: int, new: int) -> bool:
+        """Whether the new page has less than half of the old one's text, and is shorter."""
+        limit = min(self.old.samples.limits[old], self.new.samples.limits[new])
+        then, now = (
+            np.sum(side.samples.of(row) <= limit) for side, row in ((self.old, old), (self.new, new))
+        )
+        return bool(len(self._shared(old, new)) < then / 2 and now < then)
+
     def _holds(self, old: int, new: int) -> bool:
         return self._alike(old, new) and self._owns(old, new)
 
