@@ -9,9 +9,8 @@ from topoi.errors import TopoiError
 from topoi_pipeline.readers.columns import cell, values
 from topoi_pipeline.readers.decoding import head
 from topoi_pipeline.readers.discovery import format_by_name
-from topoi_pipeline.readers.references import ATTACHMENTS
 from topoi_pipeline.readers.source import File
-from topoi_pipeline.readers.tables import ROWS
+from topoi_pipeline.readers.tables import ROWS, described_rows
 
 
 def _place(link: str) -> tuple[str, ...]:
@@ -23,12 +22,13 @@ def _items(path: Path, mapping: Mapping[str, str]) -> Iterator[list[str]]:
     """The attachments of each item, if the file is such an export."""
     file_format = format_by_name(path.name)
     if file_format in ("rdf", "ris", "bibtex") or (
-        file_format == "csv" and ATTACHMENTS.encode() in head(path)
+        file_format == "csv" and b"attachments" in head(path).lower()
     ):
         # Reading it as the catalogue will report any fault.
         with suppress(TopoiError, OSError, *DAMAGE):
-            rows = ROWS[file_format](path, mapping)
-            yield from (values(row.get(ATTACHMENTS)) for _, row in rows if not isinstance(row, str))
+            for _, row, columns in described_rows(path, file_format, mapping):
+                if not isinstance(row, str) and "file" in columns.fields:
+                    yield values(row[columns.fields["file"]])
 
 
 def snapshots(files: Sequence[File], catalogue: Path | None, mapping: Mapping[str, str]) -> list[File]:

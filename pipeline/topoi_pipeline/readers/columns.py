@@ -103,11 +103,16 @@ def _tidy(text: str) -> str:
     return text[:-2] if text.endswith(".0") and text[:-2].isdecimal() else text
 
 
+def _plain(text: str) -> str:
+    """In a web address, `&` begins no entity."""
+    return squeeze(without_markup(text)) if "<" in text or ("&" in text and "://" not in text) else text
+
+
 def values(value: Any) -> list[str]:
     """The values of a cell that may hold several."""
     if isinstance(value, list | tuple):
         return list(dict.fromkeys(filter(None, map(cell, value))))
-    text = cell(value)
+    text = _plain(cell(value))
     if text.startswith(("['", '["', "[]")) and text.endswith("]") and len(text) < 10_000:
         with suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
             return values(ast.literal_eval(text))
@@ -156,7 +161,7 @@ class Columns:
             if title.startswith(("['", '["')) and title.endswith(("']", '"]'))
             else title
         )
-        return squeeze(without_markup(title)) if "<" in title or "&" in title else title
+        return _plain(title)
 
     def metadata(self, row: Mapping[str, Any]) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}

@@ -85,13 +85,13 @@ def head(path: Path) -> bytes:
         return b""
 
 
-def _detected(content: bytes) -> str:
+def detected(content: bytes) -> str:
     return chardet.detect(content, max_bytes=len(content), prefer_superset=False)["encoding"] or "utf-8"
 
 
 def decode(content: bytes) -> str:
     """A document from within a container such as EPUB, which the setting `encoding` is not meant for."""
-    return content.decode(_detected(content), "replace").replace("\ufeff", "")
+    return content.decode(detected(content), "replace").replace("\ufeff", "")
 
 
 def text_blocks(path: Path) -> Iterator[str]:
@@ -101,7 +101,7 @@ def text_blocks(path: Path) -> Iterator[str]:
         for block in byte_blocks(path):
             # A long file's first umlaut may come late, and ASCII says nothing of what follows.
             if not _encoding.get() and encoding == "ascii":
-                encoding = _detected(block)
+                encoding = detected(block)
                 decoder = None
             decoder = decoder or codecs.getincrementaldecoder(encoding)()
             yield decoder.decode(block).replace("\0", "").replace("\ufeff", "")

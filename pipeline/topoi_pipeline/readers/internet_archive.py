@@ -41,7 +41,9 @@ _OTHERS = (
     r"_(?:files|dc|reviews|metasource|toc|cloth_detection)\.\w+|_meta\.(?:sqlite|mrc)|_archive\.torrent|_events\.json"
     r"|_hocr_pageindex\.json\.gz|_(?:lcp|encrypted)\.(?:epub|pdf)|_slip(?:_thumb)?\.\w+|\.djvu|\.gif"
 )
-_NAME = re.compile(rf"(.+?)({'|'.join(map(re.escape, [*_TEXTS, *_ABOUT]))}|{_OTHERS}|{_PACKED.pattern})")
+_NAME = re.compile(
+    rf"(.+?)({'|'.join(map(re.escape, [*_TEXTS, *_ABOUT]))}|{_OTHERS}|{_PACKED.pattern})", re.I
+)
 # No one else gives a file such a name.
 _TELLING = re.compile(r"_djvu\.\w+|_abbyy\.gz|_chocr.*|_hocr_.*|_scandata\.xml")
 
@@ -49,7 +51,8 @@ _TELLING = re.compile(r"_djvu\.\w+|_abbyy\.gz|_chocr.*|_hocr_.*|_scandata\.xml")
 def holds_scans(archive: Path) -> bool:
     """Whether this is one of an item's archives, which are large and not worth unpacking."""
     return bool(_PACKED.search(archive.name)) and any(
-        path.name.endswith(("_meta.xml", "_djvu.xml", "_djvu.txt")) for path in archive.parent.iterdir()
+        path.name.lower().endswith(("_meta.xml", "_djvu.xml", "_djvu.txt"))
+        for path in archive.parent.iterdir()
     )
 
 
@@ -58,7 +61,7 @@ def items(files: Sequence[File]) -> tuple[list[Source], list[File]]:
     folders: dict[Path, dict[str, dict[str, File]]] = defaultdict(lambda: defaultdict(dict))
     for file in files:
         if match := _NAME.fullmatch(file.path.name):
-            folders[file.path.parent][match[1]][match[2]] = file
+            folders[file.path.parent][match[1]][match[2].lower()] = file
     sources: list[Source] = []
     claimed: list[File] = []
     for folder, books in folders.items():
@@ -139,9 +142,9 @@ def _labels(about: dict[str, Path], count: int) -> list[str]:
 
 def read(source: Source, options: Options) -> Reading:
     file = source.files[0]
-    if file.path.name.endswith("_meta.xml"):
+    if file.path.name.lower().endswith("_meta.xml"):
         raise NoText("This item has no file with its text; download the one that ends in _djvu.xml.")
-    about = {end: path for path in source.linked for end in _ABOUT if path.name.endswith(end)}
+    about = {end: path for path in source.linked for end in _ABOUT if path.name.lower().endswith(end)}
     try:
         volume = _volume(source.id, about)
     except TopoiError as error:

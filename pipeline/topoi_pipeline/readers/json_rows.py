@@ -23,6 +23,7 @@ _CHAPTERS = re.compile(r"chapters|sections|kapitel", re.I)
 _LABELS = ("label", "number", "n", "no", "nr")
 # Rows that have these of their own are articles with a page number, rather than the pages of one book.
 _OF_A_VOLUME = {"title", "author", "date", "year"}
+_BLANK_LEAVES = 30
 _LONGEST_FACT = 2000
 
 
@@ -89,7 +90,9 @@ def _parts(row: dict[str, Any], mapping: Mapping[str, str]) -> str | None:
             continue
         if isinstance(held[0], str) and _PAGES.fullmatch(name) and "text" not in _fields(tuple(row), mapping):
             return name
-        if isinstance(held[0], dict) and "text" in (fields := _fields(tuple(held[0]), mapping)):
+        # The first leaves are often blank.
+        names = dict.fromkeys(key for part in held[:_BLANK_LEAVES] if isinstance(part, dict) for key in part)
+        if "text" in (fields := _fields(tuple(names), mapping)):
             is_paged = _PAGES.fullmatch(name) or ("page" in fields and not fields.keys() & _OF_A_VOLUME)
             if is_paged or _CHAPTERS.fullmatch(name):
                 return name

@@ -14,7 +14,7 @@ from topoi_pipeline.readers.markup import Element, content, contents, find_all, 
 
 _RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
 # The column that has an item's files, under the name that Zotero's CSV gives it.
-ATTACHMENTS = "File Attachments"
+_ATTACHMENTS = "File Attachments"
 _BIBTEX = {"address": "place", "location": "place", "journal": "publication title", "keywords": "manual tags"}
 _BIBTEX |= dict.fromkeys(["journaltitle", "booktitle"], "publication title")
 _BIBTEX |= {
@@ -40,7 +40,9 @@ def ris_rows(path: Path, mapping: Mapping[str, str]) -> Iterator[Row]:
 
     files = ("file_attachments1", "file_attachments2", "figure")
     try:
-        entries = rispy.loads(read_text(path), list_tags=[*rispy.LIST_TYPE_TAGS, "L1", "L2", "L4"])
+        # The library passes over a line whose spaces and hyphen are not exactly the standard's.
+        text = re.sub(r"(?m)^([A-Z][A-Z0-9])[^\S\n]+[-–—][^\S\n]?", r"\1  - ", read_text(path))
+        entries = rispy.loads(text, list_tags=[*rispy.LIST_TYPE_TAGS, "L1", "L2", "L4"])
     except (ValueError, KeyError, OSError) as error:
         raise TopoiError(f"This is no sound RIS file ({error}); export it again.") from None
     for number, entry in enumerate(entries, 1):
@@ -50,7 +52,7 @@ def ris_rows(path: Path, mapping: Mapping[str, str]) -> Iterator[Row]:
             name: re.sub(r"/+(?:\D.*)?$", "", row[name] or "").replace("/", "-") for name in ("date", "year")
         }
         links = [unquote(link) if "://" in link else link for tag in files for link in entry.get(tag, ())]
-        yield f"entry {number}", row | {"url": next(iter(entry.get("urls", ())), None), ATTACHMENTS: links}
+        yield f"entry {number}", row | {"url": next(iter(entry.get("urls", ())), None), _ATTACHMENTS: links}
 
 
 def bibtex_rows(path: Path, mapping: Mapping[str, str]) -> Iterator[Row]:
@@ -60,16 +62,21 @@ def bibtex_rows(path: Path, mapping: Mapping[str, str]) -> Iterator[Row]:
 
     # Its warnings are reported below.
     logging.getLogger("bibtexparser").setLevel(logging.ERROR)
-    library, plain = bibtexparser.parse_string(read_text(path)), LatexNodes2Text().latex_to_text
+    library, plain = (
+        bibtexparser.parse_string(read_text(path).replace("\u00a0", " ")),
+        LatexNodes2Text().latex_to_text,
+    )
     for entry in library.entries:
         fields = {field.key.lower(): str(field.value) for field in entry.fields}
+        if any(" " in name or "\n" in name for name in fields):
+            yield f"entry {entry.key}", "has words between its fields; correct it"
         row: dict[str, Any] = dict.fromkeys(_BIBTEX.values())
         row |= {name: plain(fields[key]) for key, name in _BIBTEX.items() if key in fields}
         for role in ("author", "editor"):
             row[role] = list(map(plain, split_multiple_persons_names(fields.get(role, ""))))
         row |= {"manual tags": (row["manual tags"] or "").split(","), "url": fields.get("url")}
         links = [_bibtex_path(link) for link in re.split(r"(?<!\\);", fields.get("file", "")) if link]
-        yield f"entry {entry.key}", row | {"item type": entry.entry_type, ATTACHMENTS: links}
+        yield f"entry {entry.key}", row | {"item type": entry.entry_type, _ATTACHMENTS: links}
     for block in library.failed_blocks:
         yield f"line {(block.start_line or 0) + 1}", "begins an entry that is broken or repeated; correct it"
 
@@ -113,6 +120,6 @@ def rdf_rows(path: Path, mapping: Mapping[str, str]) -> Iterator[Row]:
                 "url": contents(item, "identifier/URI/value")[:1],
                 "manual tags": list(map(content, find_all(item, "subject"))),
                 "item type": contents(item, "itemType"),
-                ATTACHMENTS: list(filter(None, links)),
+                _ATTACHMENTS: list(filter(None, links)),
             },
         )

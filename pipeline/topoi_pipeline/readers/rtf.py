@@ -7,7 +7,7 @@ from striprtf.striprtf import remove_pict_groups, rtf_to_text
 from topoi.corpus import Volume
 from topoi.errors import TopoiError
 from topoi_pipeline.readers import press
-from topoi_pipeline.readers.decoding import byte_blocks, clean, squeeze, whole
+from topoi_pipeline.readers.decoding import byte_blocks, clean, detected, squeeze, whole
 from topoi_pipeline.readers.hyphens import join_hyphens
 from topoi_pipeline.readers.source import Leaf, Options, Reading, Source, chunked
 
@@ -36,7 +36,9 @@ def _prepared(rtf: str) -> str:
     rtf = re.sub(r'HYPERLINK(?=\s+["\\])', "", "".join([*pieces, rtf[done:]]))
     rtf = re.sub(r"(?<!\\)\\deleted(?![a-z0])\d* ?", r"\\*", rtf)
     rtf = re.sub(r"(?<!\\)\\(?:nest)?cell(?![a-z])", r"\\tab", rtf)
-    # A byte beyond ASCII is in the font's code page, as an escaped one is.
+    # A byte beyond ASCII is in the font's code page, as an escaped one is; but scripts write UTF-8 there.
+    if detected(content := rtf.encode("latin-1")) == "utf-8":
+        return content.decode(errors="replace")
     return re.sub("[\x80-\xff]", lambda byte: f"\\'{ord(byte[0]):x}", rtf)
 
 

@@ -37,7 +37,11 @@ def test_chapters_follow_the_navigation_document(shelf):
         '<nav epub:type="toc"><ol><li><a href="Text/part%200.xhtml">North</a><ol>'
         '<li><a href="Text/part%201.xhtml#ice">Ice</a></li></ol></li></ol></nav>'
     )
-    book = epub('<p>We left<a epub:type="noteref">1</a>.</p>', '<p>Fog.</p><h2 id="ice">Ice</h2>', nav=nav)
+    book = epub(
+        '<p>We left<a epub:type="noteref">1</a>.</p>',
+        '<p>Fog<sup><a href="#n">2</a></sup>.</p><h2 id="ice">Ice</h2>',
+        nav=nav,
+    )
     assert [(page["chapter"], page["text"], page["chunk"]) for page in shelf.pages(book)] == [
         ("North", "We left.\n\nFog.", True),
         ("North / Ice", "Ice", True),

@@ -221,3 +221,16 @@ def test_books_as_json_lines(shelf):
 )
 def test_html_in_a_cell(shelf, cell, text):
     assert shelf.texts({"a.jsonl": json.dumps({"text": cell})}) == [text]
+
+
+def test_an_entity_does_not_part_a_cell_s_values(shelf):
+    (page,) = shelf.pages({"a.csv": "publisher,text\n<i>Quill</i> &amp; Sons; Renner,Eins\n"})
+    assert page["metadata"] == {"publisher": ["Quill & Sons", "Renner"]}
+
+
+def test_a_book_that_begins_with_a_blank_leaf(shelf):
+    book = {"id": "b", "pages": [{"page": "i"}, {"page": "ii", "text": "Eins"}]}
+    assert [(page["id"], page["text"]) for page in shelf.pages({"a.json": json.dumps(book)})] == [
+        ("b-i", ""),
+        ("b-ii", "Eins"),
+    ]

@@ -11,6 +11,7 @@ import pytest
     [
         (r"H\'e4fen \u8222?x\u-10179?\u-8704?", "Häfen „x😀"),
         (r"\ansicpg1251 \'cc\'e8\'f0", "Мир"),
+        ("Häfen und Küsten", "Häfen und Küsten"),
         (r"\mac H\'8afen", "Häfen"),
         (
             r"Wool{\super\chftn}{\footnote \chftn {\i Raw} wool.\par} rose.\par Corn",
