@@ -32,7 +32,7 @@ _SAMPLE_PAGES = 60
 _SAMPLE_WORDS = 300
 _MOST_FACETS = 6
 _MOST_VALUES = 300
-_NO_FACETS = {"work", "identifier", "file", "description", "printed", "first published"}
+_NO_FACETS = {"work", "identifier", "file", "description", "printed", "printed in", "first published"}
 # These are worth a facet however many there are.
 _PEOPLE = {"author", "sender", "recipient", "speaker"}
 

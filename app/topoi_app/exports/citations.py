@@ -37,6 +37,7 @@ _LATEX = str.maketrans(
     | {"ſ": "s", '"': '"{}'}
 )
 _SPACE = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
+_PRINTED = re.compile(r"\d{4}(?:-\d\d){0,2}|\d{4}–\d{4}")
 _OPENING_WORDS = 8
 
 
@@ -90,9 +91,19 @@ def openings(build: Build, pages: Iterable[Reference]) -> dict[str, str]:
     }
 
 
-def _chunk(page: Reference, opening: str, language: str) -> tuple[str, str]:
-    """Its locator and a note, in the corpus's language whoever downloads them."""
+def _speak(language: str) -> None:
+    """A citation is in the corpus's language, whoever downloads it."""
     i18n.language.set(language if language in i18n.LANGUAGES else "en")
+
+
+def _written(date: str, language: str) -> str:
+    _speak(language)
+    return _("Date of the text: %(date)s.", date=date)
+
+
+def _chunk(page: Reference, opening: str, language: str) -> tuple[str, str]:
+    """Its locator and a note."""
+    _speak(language)
     return _("chunk %(page)s", page=page.page), opening and _("Begins: “%(words)s …”", words=opening)
 
 
@@ -106,6 +117,11 @@ def cite(
 
     address = page.url or (portal + links.page(build, page.id) if portal else "")
     locator, begins = copy_context().run(_chunk, page, opening, language) if page.chunk else (page.page, "")
+    date = Date.stored(page.date) if page.date else None
+    # The page number and the publisher are those of a later print, which is then what is cited.
+    if printed := next(filter(_PRINTED.fullmatch, values("printed", "printed")), None):
+        note = f"{copy_context().run(_written, page.date, language)} {note}" if page.date else note
+        date = Date.stored(printed)
     return Citation(
         page.id,
         _line(page.chapter or page.title),
@@ -113,10 +129,10 @@ def cite(
         values("author", "verfasser"),
         values("editor", "herausgeber"),
         "; ".join(values("publisher", "verlag")),
-        "; ".join(values("place", "verlagsort")),
+        "; ".join(values("printed in", "verlagsort") or values("place", "verlagsort")),
         "; ".join(values("edition", "auflage")),
         _line(locator),
-        Date.stored(page.date) if page.date else None,
+        date,
         quote(address, safe="%/:?#[]@!$&'()*+,;="),
         language,
         _line(f"{begins} {note}"),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from topoi_app.exports.tables import batches
+from topoi_app.research.corpus.asides import asides_of, words_aside
 from topoi_app.research.corpus.index import Ranked
 from topoi_app.research.matching.references import Reference, references
 from topoi_app.research.matching.selection import Selection
@@ -46,12 +47,19 @@ def hit_table(selection: Selection, *, with_text: bool = False) -> Table:
     build = selection.build
     fields, originals = build.bundle.manifest.fields, build.bundle.column("original")
 
+    has_asides = with_text and bool(words_aside(build))
+
     def rows() -> Iterator[list]:
         for batch in batches(_ranked(selection)):
             found = [hit.row for hit in batch]
             firsts = build.bundle.pages["id"].take(originals[found]).to_pylist()
             texts = [[text] for text in build.index.texts(found)] if with_text else [[]] * len(found)
+            if has_asides:
+                for cells, asides in zip(texts, asides_of(build, found), strict=True):
+                    cells.append("\n".join(f"{aside.kind}: {aside.text}" for aside in asides))
             for hit, page, first, text in zip(batch, references(build, found), firsts, texts, strict=True):
                 yield [*page_cells(page, fields), hit.score, None if first == page.id else first, *text]
 
-    return Table(page_columns(fields, "score", "reprint_of", *["text"] * with_text), rows())
+    return Table(
+        page_columns(fields, "score", "reprint_of", *["text"] * with_text, *["asides"] * has_asides), rows()
+    )

@@ -11,6 +11,7 @@ from topoi.i18n import _, exactly, ngettext, number
 from topoi.openings import OPENING_WORDS
 from topoi.steps import STEPS
 from topoi.words import OPENING
+from topoi_app.research.corpus.asides import words_aside
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.topics import TopicId
 from topoi_app.research.corpus.vocabulary import Entry
@@ -20,6 +21,7 @@ from topoi_app.research.question import keywords
 from topoi_app.research.question.query import GROUPS
 from topoi_app.research.stats.estimates import MIN_MATCHING_WORKS
 from topoi_app.research.stats.uncertainty import LEAST_ERRORS
+from topoi_app.research.views.asides import kind_name
 from topoi_app.research.views.challenge import POOR_OCR
 from topoi_app.research.views.compare import overlap
 from topoi_app.research.views.counting.groups import Group, groups, held_fields, left_out
@@ -85,6 +87,10 @@ def _corpus(build: Build) -> Iterator[str]:
         fingerprint=manifest.fingerprint,
         version=version("topoi"),
     )
+    if aside := [f"{kind_name(kind)} {number(count)}" for kind, count in words_aside(build).items() if count]:
+        yield _(
+            "Some words were set apart from the text and not counted (%(kinds)s).", kinds="; ".join(aside)
+        )
     vocabularies = {
         "nouns": _("nouns"),
         "entities": _("named entities"),

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from math import sqrt
 
-from topoi.i18n import _, percent
+from topoi.i18n import _, ngettext, percent
 from topoi_app import links
 from topoi_app.figures.layout import Figure, axis, figure, model_colour, text
 from topoi_app.research.corpus.build import Build
@@ -76,7 +76,11 @@ def topic_map(build: Build, atlas: Atlas, query: Query) -> Figure:
 
 
 def pages_in(stretch: Stretch) -> str:
-    first, last = stretch.first, stretch.last
+    if not (stretch.first or stretch.last):
+        return ngettext("%(num)s unnumbered page", "%(num)s unnumbered pages", stretch.pages) % {
+            "num": stretch.pages
+        }
+    first, last = stretch.first or "?", stretch.last or "?"
     if stretch.pages == 1:
         return _("chunk %(page)s", page=first) if stretch.chunk else _("p. %(page)s", page=first)
     if stretch.chunk:

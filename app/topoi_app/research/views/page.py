@@ -8,6 +8,7 @@ import numpy as np
 from topoi.arrays import row_of
 from topoi.i18n import _
 from topoi.names import KINDS
+from topoi_app.research.corpus.asides import asides_of
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.following import follow_page
 from topoi_app.research.corpus.topics import TopicId, largest
@@ -16,6 +17,7 @@ from topoi_app.research.matching.references import Reference, references
 from topoi_app.research.matching.selection import Selection
 from topoi_app.research.question.query import Query
 from topoi_app.research.question.wording import as_seed
+from topoi_app.research.views.asides import Note, grouped, numbered, with_calls
 from topoi_app.research.views.search import WeightedTopic, topic_weights_on
 
 STRONGEST = 4
@@ -28,6 +30,8 @@ class PageView(Reference):
     notices: list[str]
     text: str
     segments: list[Segment]
+    # What is set apart from the text, such as the editors' notes.
+    asides: list[Note]
     words: int
     ocr: float | None
     image: str | None
@@ -42,6 +46,12 @@ class PageView(Reference):
     next: str | None
     copies: int
     similar: str | None
+
+    def stretches(self) -> list[tuple[list[Segment], Note | None]]:
+        return with_calls(self.segments, self.asides)
+
+    def groups(self) -> dict[str, list[Note]]:
+        return grouped(self.asides)
 
 
 def find_row(build: Build, page: str) -> int:
@@ -71,6 +81,7 @@ def page_view(selection: Selection, page: str, earlier: str = "") -> PageView:
         notices=[*selection.notices, *[changed] * (not same_text)],
         text=text,
         segments=Marker.of(selection).find(text).segments(),
+        asides=numbered(asides_of(build, [row])[0]),
         words=details["length"],
         ocr=details["ocr"],
         image=f"images/{quote(reference.id, safe='')}?build={build.id}"

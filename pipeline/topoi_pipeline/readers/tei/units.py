@@ -241,13 +241,16 @@ class Divisions:
             date, dated_by = (
                 (None, None) if is_unit and is_printed and self.are_dated else (outer.date, outer.dated_by)
             )
-        metadata = outer.metadata
-        if is_unit and (len(self._document.letters) > 1 or (is_printed and self.are_dated)):
-            others = ("sender", "recipient", "destination", "place")
-            metadata = {name: values for name, values in metadata.items() if name not in others}
-            if is_printed and outer.date:
-                metadata = {"printed": [str(outer.date)]} | metadata
-        fields = self._fields(division)
+        metadata, fields = dict(outer.metadata), self._fields(division)
+        if is_unit and is_printed and outer.date and date != outer.date:
+            metadata.setdefault("printed", [str(outer.date)])
+        if is_unit and is_printed and (self.are_dated or "place" in fields) and "place" in metadata:
+            metadata["printed in"] = metadata.pop("place")
+        # The header names the correspondents of all its letters.
+        for name in (
+            ("sender", "recipient", "destination", "place") if is_unit and self._document.letters[1:] else ()
+        ):
+            metadata.pop(name, None)
         authors = fields.pop("author", None) or (
             fields.get("sender") if self._correspondence(division) else None
         )

@@ -70,7 +70,8 @@ class VolumeView:
     # The ids and numbers of some of its pages, and the chapters that have any of them.
     listed: dict[str, str]
     chapters: list[Chapter]
-    # How many pages to skip for the lists before and after this one.
+    # How many pages are skipped for this list, and for those before and after it.
+    skipped: int
     earlier: int | None
     later: int | None
 
@@ -127,6 +128,7 @@ def volume_view(build: Build, volume: str, model: str, start: int) -> VolumeView
         threads,
         dict(zip(listed["id"], listed["page"], strict=True)),
         _chapters(build, model, reading, rows, start),
+        start,
         max(0, start - LISTED_PAGES) if start else None,
         start + LISTED_PAGES if start + LISTED_PAGES < len(rows) else None,
     )
