@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 import tomlkit
 from loky import cpu_count
+from pyarrow import compute
 from tomlkit.items import Table
 
 from topoi.errors import TopoiError
@@ -71,7 +72,12 @@ def propose(project: Project, runner: Runner, detect: bool) -> Proposal:
         )
         for name, model in _default_models(language).items()
     }
-    chosen = {"language": language, "metadata": metadata, "facets": _facets(found_report), "models": models}
+    chosen = {
+        "language": language,
+        "metadata": metadata,
+        "facets": _facets(found_report, compute.sum(corpus.pages["article"]).as_py() or 0),
+        "models": models,
+    }
     return Proposal(settings.model_copy(update=chosen), found_report, corpus.problems, tei)
 
 
@@ -120,15 +126,18 @@ def detect_language(corpus: Corpus) -> str:
     return best
 
 
-def _facets(found: Survey) -> list[str]:
-    """Names that many pages have, with a few short values that volumes share."""
+def _facets(found: Survey, articles: int) -> list[str]:
+    """Names that many pages have, with a few short values that volumes or articles share."""
     fitting = [
         entry
         for entry in found.coverage
         if entry.name not in _NO_FACETS
         and entry.pages >= found.pages / 10
         and entry.values > 1
-        and (entry.name in _PEOPLE or entry.values <= min(_MOST_VALUES, max(3, found.volumes * 2 // 3)))
+        and (
+            entry.name in _PEOPLE
+            or entry.values <= min(_MOST_VALUES, max(3, max(found.volumes, articles) * 2 // 3))
+        )
         and all(len(value) <= 100 and "://" not in value for value, _ in entry.common)
         and (entry.values <= 12 or not all(re.fullmatch(r"[\d.,:/ -]+", value) for value, _ in entry.common))
     ]

@@ -27,13 +27,13 @@ _Corpora = tuple[tuple[Element, ...], Register | None]
 
 
 def read(source: Source, options: Options) -> Reading:
-    # Most elements are line breaks or mere highlighting, and lxml is quicker to be rid of them than the walk.
+    # Most elements are line breaks, highlighting or links, which lxml is rid of sooner than the walk.
     has_paths = options.tei.has_paths
     root, included = load(source.path, line_break=None if has_paths else "<lb/>")
     if has_paths:
         paths.drop_namespaces(root)
     else:
-        etree.strip_tags(root, "{*}hi")
+        etree.strip_tags(root, "{*}hi", "{*}join", "{*}xptr", "{*}link", "{*}q", "{*}foreign", "{*}emph")
     yield from (source.problem(cause, fatal) for cause, fatal in included.faults)
     has_pages = has_matter = False
     for document in documents(source, root, detach=has_paths):

@@ -96,7 +96,8 @@ def describe(volume_id: str, tei: Element, outer: Sequence[Element], register: R
     if held := distinct(map(content, identifiers)):
         metadata["identifier"] = held
     authors = next(
-        filter(None, (_authors(header, is_record) for header in headers)), metadata.get("sender", [])
+        filter(None, (_authors(header, is_record, register) for header in headers)),
+        metadata.get("sender", []),
     )
     volume = Volume(
         volume_id,
@@ -129,10 +130,10 @@ def _first(holders: Iterable[Element], tag: str) -> list[Element]:
     return next(filter(None, found), [])
 
 
-def _authors(header: Element, is_record: bool) -> list[str]:
+def _authors(header: Element, is_record: bool, register: Register) -> list[str]:
     sources = [one for one in _sources(header) if not is_record or local(one) == "msDesc"]
     return distinct(
-        map(regular_name, _first([*find_all(header, "fileDesc/titleStmt"), *sources], "{*}author"))
+        map(register.called, _first([*find_all(header, "fileDesc/titleStmt"), *sources], "{*}author"))
     )
 
 

@@ -46,7 +46,7 @@ def editors_matter(document: Document, is_edition: bool) -> dict[Element, AsideK
         if name == "note":
             kind = _note(element, document, is_edition, is_print)
         elif name in _TYPED:
-            kind = _block(element, name, is_print) if element.attrib else None
+            kind = _block(element, name, is_print) if element.get("type") or element.get("resp") else None
         elif name == "argument":
             kind = "summaries" if is_edition else None
         elif name == "listBibl":
@@ -63,7 +63,8 @@ def _is_at_the_back(element: Element) -> bool:
 
 
 def _by_the_author(note: Element, document: Document) -> bool:
-    if note.get("hand") or any(_AUTHOR.match(note.get(name, "")) for name in ("resp", "type", "subtype")):
+    labels = filter(None, (note.get("resp"), note.get("type"), note.get("subtype")))
+    if note.get("hand") or any(map(_AUTHOR.match, labels)):
         return True
     if not (keys := set(pointers(note.get("resp")))):
         return False

@@ -2,16 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Any
 
 from topoi.corpus import AsideKind
 from topoi_pipeline.readers.decoding import squeeze
-from topoi_pipeline.readers.hyphens import MARKS, SOFT, flow
+from topoi_pipeline.readers.hyphens import MARKS, SOFT, join_hyphens
 from topoi_pipeline.readers.markup import Element, local
 
 # JOIN is a break within a word, whose hyphen goes; GLUE only removes the white space around it.
-PARAGRAPH, JOIN, GLUE = "\u2029", "\u2060", "\u2063"
+# XML cannot hold any of the three, and Python takes the first for white space.
+PARAGRAPH, JOIN, GLUE = "\x1e", "\x01", "\x02"
 DIVISIONS = ("div", *(f"div{level}" for level in range(8)))
 
 _JOINED = re.compile(rf"{JOIN}[\s{JOIN}]*")
@@ -38,7 +39,7 @@ _SILENT = (
     "teiHeader index interp interpGrp binaryObject metamark certainty precision respons linkGrp spanGrp span "
     "fs fLib fvLib timeline witStart witEnd"
 )
-_Handling = tuple[Callable[[Any, Element, str], None], str]
+_Handling = tuple[Callable[[Any, Element, str], None] | None, str]
 _HANDLERS: dict[type, dict[str, _Handling]] = defaultdict(dict)
 
 
@@ -50,8 +51,13 @@ def running_text(pieces: list[str]) -> str:
     if JOIN in text:
         *halves, last = _JOINED.split(text)
         text = "".join(half.rstrip().rstrip(MARKS) for half in halves) + (last or SOFT)
-    blocks = filter(str.strip, text.split(PARAGRAPH))
-    text = flow([list(map(str.strip, block.split("\n"))) for block in blocks])
+    blocks = filter(None, map(str.strip, text.split(PARAGRAPH)))
+    text = "\n\n".join(
+        ["\n".join(filter(None, map(str.strip, one.split("\n")))) if "\n" in one else one for one in blocks]
+    )
+    text = join_hyphens(text)
+    if "\n" in text:
+        text = "\n\n".join([paragraph.replace("\n", " ") for paragraph in text.split("\n\n")])
     return _SPACES.sub(" ", text) if "  " in text else text
 
 
@@ -62,21 +68,41 @@ class Prose:
         self.out: list[str] = []
         self._token_end, self._in_word = -1, False
         self._handlers = _HANDLERS[type(self)]
+        # These go to `on_special`, whatever their tag.
+        self.special: Container[Element] = ()
 
     def visit(self, element: Element) -> None:
+        if element in self.special:
+            self.on_special(element)
+        else:
+            self.by_tag(element)
+
+    def on_special(self, element: Element) -> None:
+        raise NotImplementedError
+
+    def by_tag(self, element: Element) -> None:
         tag = element.tag
-        handler, argument = self._handlers.get(tag) or self._handlers.setdefault(
-            tag, _handling(type(self), tag)
-        )
-        handler(self, element, argument)
+        if tag not in self._handlers:
+            self._handlers[tag] = _handling(type(self), tag)
+        handler, argument = self._handlers[tag]
+        (handler or Prose.inside)(self, element, argument)
 
     def inside(self, element: Element, separator: str = "") -> None:
         if text := separator + (element.text or ""):
             self.out.append(text)
+        handlers, special = self._handlers, self.special
         for child in element:
-            self.visit(child)
-            if tail := child.tail:
-                self.out.append(tail)
+            # Most of a reader's time passes here, so the common cases make no further call.
+            if (known := handlers.get(child.tag)) is None or child in special:
+                self.visit(child)
+                text = child.tail
+            elif known[0] or len(child):
+                (known[0] or Prose.inside)(self, child, known[1])
+                text = child.tail
+            else:
+                text = f"{known[1]}{child.text or ''}{known[1]}{child.tail or ''}"
+            if text:
+                self.out.append(text)
         if separator:
             self.out.append(separator)
 
@@ -206,13 +232,13 @@ class Prose:
 
 
 def _handling(walker: type[Prose], tag: str) -> _Handling:
-    """The method for an element, which is `on_` and its name, with that method's second argument."""
+    """The method for an element, which is `on_` and its name, with that name; or else what sets it off."""
     name = tag.rpartition("}")[2]
     if own := getattr(walker, f"on_{name}", None):
         return own, name
     if name in _WHOLE_WORDS:
         return walker.whole_words, name
-    return (walker.passed_over, name) if name in _SILENT.split() else (walker.inside, separator(name))
+    return (walker.passed_over, name) if name in _SILENT.split() else (None, separator(name))
 
 
 def separator(name: str) -> str:
@@ -240,8 +266,8 @@ class _Remark(Prose):
 
 def prose(element: Element) -> str:
     """A title, a heading or a name, on one line and without its notes."""
-    if not len(element) and "\n" not in (element.text or ""):
-        return squeeze(element.text or "")
+    if not len(element) and "\n" not in (text := element.text or ""):
+        return squeeze(text)
     walker = Prose()
     walker.inside(element)
     return squeeze(running_text(walker.out))

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from topoi_pipeline.readers.decoding import squeeze
 from topoi_pipeline.readers.markup import Element, content, local
 from topoi_pipeline.readers.tei.prose import prose, remark
 
@@ -20,6 +21,7 @@ _KINDS = {word: kind for kind, words in _CALLED.items() for word in words.split(
 NAMES = ("persName", "placeName", "orgName", "geogName", "settlement", "country", "region", "name", "rs")
 _NAME_TAGS = [f"{{*}}{name}" for name in NAMES]
 _ENTRIES = "person personGrp place org category interp correspDesc char glyph role castItem handNote"
+_REGULAR = re.compile("reg|main|pref|full")
 _SIGNS = {"birth": "* ", "death": "† "}
 
 
@@ -36,34 +38,40 @@ def own_id(element: Element) -> str | None:
 
 def pointers(value: str | None) -> list[str]:
     """The ids in `#p1 persons.xml#p2 psn:p3`. An address on the web stays whole."""
-    return [one if "://" in one else re.split("[#:]", one)[-1] for one in (value or "").split()]
+    return (
+        [one if "://" in one else one.rpartition("#")[2].rpartition(":")[2] for one in value.split()]
+        if value
+        else []
+    )
 
 
 def regular_name(holder: Element) -> str:
     """`Surname, Forename` where the parts are marked. `holder` is a name, or has one or several."""
-    names = [one for one in holder.iterchildren(*_NAME_TAGS) if local(one) != "rs"]
-    if names and local(holder) not in NAMES and next(holder.iterchildren("{*}surname"), None) is None:
-        holder = next((one for one in names if re.match("reg|main|pref|full", one.get("type", ""))), names[0])
-    elif local(holder) in ("person", "personGrp", "place", "org"):
-        return ""
-    surnames, forenames, links = (
-        list(dict.fromkeys(filter(None, map(prose, holder.iterchildren(tag)))))
-        for tag in ("{*}surname", "{*}forename", "{*}nameLink")
-    )
-    if surnames:
-        return ", ".join(filter(None, [" ".join(surnames), " ".join(forenames + links)]))
-    return prose(holder)
+    if not len(holder):
+        return prose(holder)
+    parts = defaultdict(list)
+    for child in holder:
+        parts[tag if (tag := local(child)) not in NAMES or tag == "rs" else "names"].append(child)
+    if "surname" in parts:
+        surnames, others = (
+            " ".join(dict.fromkeys(filter(None, map(prose, own))))
+            for own in (parts["surname"], parts["forename"] + parts["nameLink"])
+        )
+        return ", ".join(filter(None, [surnames, others]))
+    if (names := parts["names"]) and local(holder) not in NAMES:
+        return regular_name(next((one for one in names if _REGULAR.match(one.get("type", ""))), names[0]))
+    return "" if local(holder) in ("person", "personGrp", "place", "org") else prose(holder)
 
 
 def entry_text(entry: Element) -> str:
     """An entry of a list of persons, places or works, for the reader."""
-    if (entry.text or "").strip() or any((child.tail or "").strip() for child in entry):
-        return remark(entry)
-    parts = (
-        (_SIGNS.get(local(one), ""), regular_name(one) if local(one) in (*NAMES, "author") else remark(one))
-        for one in entry
-    )
-    return "; ".join(sign + " ".join(text.split()) for sign, text in parts if text)
+    parts = [entry.text or ""]
+    for field in entry:
+        tag = local(field)
+        text = regular_name(field) if tag in ("persName", "author") else " ".join(field.itertext())
+        parts += [_SIGNS.get(tag, "") + text if text.strip() else "", field.tail or ""]
+    is_prose = any(map(str.strip, parts[::2]))
+    return remark(entry) if is_prose else squeeze("; ".join(filter(None, map(str.strip, parts[1::2]))))
 
 
 class Register:
@@ -118,7 +126,11 @@ class Register:
             kind = _KINDS.get(local(entry).lower())
         if not kind:
             return None
-        name = (self.label(key) if key else "") or element.get("reg") or _interpreted(element)
+        name = (
+            (self.label(key) if key else "")
+            or element.get("reg")
+            or (_interpreted(element) if len(element) else "")
+        )
         # "he" and "her brother" are names only by virtue of what they point at.
         return (
             None if tag == "rs" and not name and content(element).islower() else Name(kind, key, name or None)

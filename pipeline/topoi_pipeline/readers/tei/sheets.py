@@ -4,11 +4,15 @@ Between the markup and the page, white space is tidied, divided words are joined
 chunks. None of that changes the number of other characters before a place, which is here called its ink.
 """
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import accumulate, pairwise
+from operator import attrgetter
+
+import numpy as np
+import regex
 
 from topoi.corpus import Aside, Page, Tagged, Volume
 from topoi_pipeline.readers.chunking import chunks
@@ -16,11 +20,10 @@ from topoi_pipeline.readers.decoding import clean
 from topoi_pipeline.readers.hyphens import MARKS, join_pages
 from topoi_pipeline.readers.markup import Element
 from topoi_pipeline.readers.source import Options, bounded, chapter_name
-from topoi_pipeline.readers.tei.prose import GLUE, JOIN, running_text
+from topoi_pipeline.readers.tei.prose import GLUE, JOIN, PARAGRAPH, running_text
 from topoi_pipeline.readers.tei.register import Name
 
-_NO_INK = re.compile(f"[{MARKS}{JOIN}{GLUE}]")
-_BLANK = re.compile(rf"[{MARKS}\s]*")
+_ACCENTS = regex.compile(r"[\p{M}\p{Hangul_Syllable_Type=V}\p{Hangul_Syllable_Type=T}]*")
 
 
 @dataclass(slots=True)
@@ -37,7 +40,7 @@ class Mark:
             self.end = len(pieces)
 
 
-@dataclass
+@dataclass(slots=True)
 class Sheet:
     """A page, an article, or a section of a text that has no pages."""
 
@@ -80,8 +83,25 @@ class _Leaf:
     given: int = 0
 
 
-def _ink(text: str) -> int:
-    return len("".join(text.split())) - len(_NO_INK.findall(text))
+@cache
+def _is_ink() -> np.ndarray:
+    """By character. An accent is none, since it may be composed with its letter."""
+    table = np.ones(0x10000, np.int32)
+    every = "".join(map(chr, range(0x10000)))
+    for found in regex.finditer(
+        rf"(?:[\s{MARKS}{PARAGRAPH}{JOIN}{GLUE}\ufeff]|{_ACCENTS.pattern[:-1]})+", every
+    ):
+        table[found.start() : found.end()] = 0
+    return table
+
+
+def _inks(text: str) -> np.ndarray:
+    """The ink before each place."""
+    return (
+        _is_ink()
+        .take(np.frombuffer(f" {text}".encode("utf-32-le"), np.uint32), mode="clip")
+        .cumsum(dtype=np.int32)
+    )
 
 
 def _leaves(sheets: list[Sheet], has_units: bool) -> list[_Leaf]:
@@ -105,44 +125,32 @@ def _leaves(sheets: list[Sheet], has_units: bool) -> list[_Leaf]:
         if leaves and sheet.is_page and not leaves[-1].sheet.is_article:
             before, whole = leaves[-1], leaf.text
             before.text, leaf.text = join_pages(before.text, whole)
-            leaf.given = _ink(whole[: len(whole) - len(leaf.text)]) if leaf.text != whole else 0
+            leaf.given = int(_inks(whole[: len(whole) - len(leaf.text)])[-1]) if leaf.text != whole else 0
         leaves.append(leaf)
     if leaves:
         leaves[-1].sheet.asides += waiting
     return leaves
 
 
-def _inks(leaf: _Leaf) -> list[tuple[int, int]]:
+def _spans(leaf: _Leaf, text_ink: int) -> list[tuple[int, int]]:
     """The ink before the start and the end of each mark, in the text and the notes after it."""
     sheet, found = leaf.sheet, {}
-    for pieces in (sheet.text, sheet.notes):
+    for pieces, first in ((sheet.text, -leaf.given), (sheet.notes, text_ink)):
         if own := [mark for mark in sheet.marks if mark.pieces is pieces]:
-            edges = sorted({0, *(mark.start for mark in own), *(mark.end or 0 for mark in own)})
-            sizes = (_ink(clean("".join(pieces[start:end]))) for start, end in pairwise(edges))
-            first = -leaf.given if pieces is sheet.text else _ink(leaf.text)
-            before = dict(zip(edges, accumulate(sizes, initial=first), strict=True))
-            for mark in own:
-                end = _ink(leaf.text) if mark.end is None else before[mark.end]
-                found[id(mark)] = max(0, before[mark.start]), max(0, end)
+            edges = [edge for mark in own for edge in (mark.start, mark.end or 0)]
+            pieces = pieces[: max(edges)]
+            places = [0, *accumulate(map(len, pieces))]
+            inks = _inks("".join(pieces)).take([places[edge] for edge in edges]).tolist()
+            for mark, start, end in zip(own, inks[::2], inks[1::2], strict=True):
+                found[id(mark)] = max(0, first + start), text_ink if mark.end is None else max(0, first + end)
     return [found[id(mark)] for mark in sheet.marks]
-
-
-def _offsets(text: str, inks: set[int]) -> dict[int, int]:
-    """The place just after so much ink."""
-    found, place, passed = {}, 0, 0
-    for ink in sorted(inks):
-        while passed < ink and place < len(text):
-            step = text[place : place + ink - passed]
-            place, passed = place + len(step), passed + _ink(step)
-        found[ink] = place
-    return found
 
 
 def _apart(names: list[Tagged], text: str) -> Iterator[Tagged]:
     """Of a name that holds another, what comes before that, or else after it."""
     for number, name in enumerate(names):
         start, end = name.start, name.end
-        for inner in names[number + 1 :]:
+        for inner in map(names.__getitem__, range(number + 1, len(names))):
             if inner.start >= end:
                 break
             start, end = (max(start, inner.end), end) if inner.start <= start else (start, inner.start)
@@ -153,38 +161,53 @@ def _apart(names: list[Tagged], text: str) -> Iterator[Tagged]:
             yield name._replace(start=start, end=end)
 
 
+def _with_speakers(volume: Volume, speakers: list[str]) -> Volume:
+    return (
+        replace(volume, metadata={"speaker": list(dict.fromkeys(speakers))} | volume.metadata)
+        if speakers
+        else volume
+    )
+
+
 def _marked(leaf: _Leaf, pages: list[Page]) -> Iterator[Page]:
     """A leaf's pages, each with what is marked in it."""
-    ends = list(accumulate(_ink(page.text) for page in pages[:-1]))
-    held: list[list[tuple[Name | Aside | list[str], int, int]]] = [[] for _ in pages]
-    for mark, (start, end) in zip(leaf.sheet.marks, _inks(leaf), strict=True):
-        last = bisect_left(ends, end)
-        first = last if isinstance(mark.what, Aside) else bisect_right(ends, start)
-        if isinstance(mark.what, Aside) or start < end:
-            for number in range(first, (last if isinstance(mark.what, list) else first) + 1):
-                before = ends[number - 1] if number else 0
-                held[number].append((mark.what, start - before, end - before))
-    for page, own in zip(pages, held, strict=True):
-        places = _offsets(
-            page.text, {ink for what, *inks in own if not isinstance(what, list) for ink in inks}
-        )
-        asides, names, speakers = [], [], []
-        for what, start, end in own:
+    inks = [_inks(page.text) for page in pages]
+    ends = list(accumulate(int(own[-1]) for own in inks))
+    text_ink = (
+        int(inks[0][len(leaf.text)] if len(pages) == 1 else _inks(leaf.text)[-1]) if leaf.notes else ends[-1]
+    )
+    held: list[list[tuple[Name | Aside, int, int]]] = [[] for _ in pages]
+    speakers: list[list[str]] = [[] for _ in pages]
+    for mark, (start, end) in zip(leaf.sheet.marks, _spans(leaf, text_ink), strict=True):
+        what, last = mark.what, min(bisect_left(ends, end), len(pages) - 1)
+        first = last if isinstance(what, Aside) else bisect_right(ends, start)
+        if isinstance(what, list):
+            for own in speakers[first : last + 1] if start < end else ():
+                own += what
+        elif first <= last and (isinstance(what, Aside) or start < end):
+            before = ends[first - 1] if first else 0
+            held[first].append((what, start - before + 1, min(end, ends[first]) - before))
+    for page, ink, marks, voices in zip(pages, inks, held, speakers, strict=True):
+        asides, names = [], []
+        places = ink.searchsorted([edge for mark in marks for edge in mark[1:]]).tolist() if marks else []
+        for (what, *_), start, end in zip(marks, places[::2], places[1::2], strict=True):
+            if page.text[end : end + 1] >= "\u0300" and (accents := _ACCENTS.match(page.text, end)):
+                end = accents.end()
             if isinstance(what, Aside):
-                asides.append(what._replace(at=places[end]))
-            elif isinstance(what, Name):
-                blank = _BLANK.match(page.text, places[start])
-                names.append(Tagged(blank.end() if blank else places[start], places[end], *what))
+                asides.append(Aside(what.kind, what.text, end))
             else:
-                speakers += what
-        volume = page.volume
-        if speakers:
-            volume = replace(volume, metadata={"speaker": list(dict.fromkeys(speakers))} | volume.metadata)
+                names.append(Tagged(start - 1, end, *what))
+        asides.sort(key=attrgetter("at"))
+        names.sort(key=attrgetter("start"))
         yield replace(
             page,
-            volume=volume,
-            asides=(*sorted(asides, key=lambda aside: aside.at or 0), *page.asides),
-            tagged=tuple(_apart(sorted(names, key=lambda name: name.start), page.text)),
+            volume=_with_speakers(page.volume, voices),
+            asides=(*asides, *page.asides),
+            tagged=tuple(
+                _apart(names, page.text)
+                if any(one.end > other.start for one, other in pairwise(names))
+                else names
+            ),
         )
 
 

@@ -24,6 +24,7 @@ _UNIT = re.compile(
     r"|(?:diary|journal)?.?(?:entry|day)|(?:tagebuch)?eintrag",
     re.I,
 )
+_CAMEL = re.compile("(?<=[a-z])(?=[A-Z])")
 _OPENINGS = ("{*}docDate", "{*}dateline", "{*}opener", "{*}head", "{*}closer")
 # Anything longer, on average, is a pamphlet in the form of a letter, and better read by its pages.
 _LONGEST = 30_000
@@ -51,7 +52,7 @@ _TECHNICAL = re.compile(
 def length(elements: Iterable[Element]) -> int:
     """In characters, but for spaces."""
     texts = (etree.tostring(one, method="text", encoding="utf-8", with_tail=False) for one in elements)
-    return sum(len(text) - text.count(b" ") for text in texts)
+    return sum(len(text.translate(None, b" \t\n")) for text in texts)
 
 
 def outermost(elements: list[Element]) -> list[Element]:
@@ -93,13 +94,16 @@ def find_units(document: Document) -> tuple[str, list[Element]] | None:
 
 def _own_elements(holder: Element, *tags: str) -> list[Element]:
     """Not those in a note."""
-    notes = {one for note in holder.iter("{*}note") for one in note.iter(*tags)}
-    return [one for one in holder.iter(*tags) if one not in notes]
+    found = list(holder.iter(*tags))
+    noted = {one for note in holder.iter("{*}note") for one in note.iter(*tags)} if found else ()
+    return [one for one in found if one not in noted]
 
 
 def _opening_date(division: Element, is_unit: bool = False) -> Date | None:
     """From its dateline, or a heading that is a date. A letter's or an entry's need not be marked as one."""
-    openings = [one for tag in _OPENINGS for one in division.iterchildren(tag)] if len(division) else []
+    openings = sorted(
+        division.iterchildren(*_OPENINGS), key=lambda one: _OPENINGS.index(f"{{*}}{local(one)}")
+    )
     for opening in openings:
         for element in _own_elements(opening, "{*}date", "{*}docDate"):
             date = dating.date_of(element) if is_unit else dating.stated_date(element)
@@ -126,18 +130,11 @@ def _kind(interpretation: Element) -> str:
 
 def _interpretations(division: Element, is_unit: bool) -> Iterator[Element]:
     """Those of the division itself; in a unit also those of its passages, but not of its persons."""
-    for child in division.iterchildren("{*}interp", "{*}interpGrp"):
-        yield from (
-            one for one in child.iter("{*}interp") if pointers(one.get("inst")) in ([], [own_id(division)])
-        )
-    for one in division.iter("{*}interp") if is_unit else ():
-        holder = one.getparent()
-        if (
-            holder is not None
-            and local(holder) in ("rs", "seg")
-            and pointers(one.get("inst")) in ([], [own_id(holder)])
-        ):
-            yield one
+    for holder in (division, *division.iter("{*}rs", "{*}seg")) if is_unit else (division,):
+        for child in holder.iterchildren("{*}interp", "{*}interpGrp") if len(holder) else ():
+            for one in child.iter("{*}interp") if len(child) else (child,):
+                if (about := one.get("inst")) is None or about.lstrip("#") == own_id(holder):
+                    yield one
 
 
 class Divisions:
@@ -221,7 +218,7 @@ class Divisions:
                             for one in names
                             if (name := register.name(one, local(one))) and name.kind != "place"
                         ]
-        fields = {field_name(name): distinct(values) for name, values in found.items()}
+        fields = {field_name(_CAMEL.sub(" ", name)): distinct(values) for name, values in found.items()}
         fields = {
             name: values for name, values in fields.items() if name and values and name not in _NO_FIELDS
         }

@@ -41,12 +41,13 @@ class Walker(Prose):
         self._document, self._divisions, self._breaks, self._fields = document, divisions, breaks, fields
         self._matter = matter
         self._markers, self._moved = self._references()
-        # One look-up an element is all that the common case can afford.
-        self._special = {*matter, *divisions.units, *self._markers, *self._moved, *breaks}
+        self.special = {*matter, *divisions.units, *self._markers, *self._moved, *breaks}
         self._shown = {one for own in self._moved.values() for one in own}
         self._volume = document.volume if divisions.units else fields(document.element, document.volume)
         self._path: tuple[str, ...] = ()
         self._page: Element | None = None
+        # The heading of the chapter that is about to begin.
+        self._head: Element | None = None
         self._in_unit = self._in_note = False
         self._speeches: list[Mark] = []
         self._name: Name | None = None
@@ -101,13 +102,11 @@ class Walker(Prose):
         self.sheets.append(sheet := Sheet(self._volume, self._page, is_page, self._in_unit))
         self.out = sheet.text
         # What is still being said goes on here.
-        self._speeches = [Mark(sheet.text, 0, None, speech.what) for speech in self._speeches]
-        sheet.marks += self._speeches
+        if self._speeches:
+            self._speeches = [Mark(sheet.text, 0, None, speech.what) for speech in self._speeches]
+            sheet.marks += self._speeches
 
-    def visit(self, element: Element) -> None:
-        if element not in self._special:
-            Prose.visit(self, element)
-            return
+    def on_special(self, element: Element) -> None:
         if kind := self._matter.get(element):
             self.aside(element, kind)
         elif element in self._breaks:
@@ -115,7 +114,7 @@ class Walker(Prose):
         elif element in self._divisions.units and not (self._in_unit or self._in_note):
             self._unit(element)
         elif element not in self._markers:
-            Prose.visit(self, element)
+            self.by_tag(element)
         for note in self._moved.get(element, ()):
             self._set_aside(self._matter.get(note, "commentary"), remark(note))
 
@@ -189,7 +188,7 @@ class Walker(Prose):
         self._volume = self._fields(element, self._divisions.describe(element, outer))
         self._begin()
         sheet = self.sheets[-1]
-        Prose.visit(self, element)
+        self.by_tag(element)
         # Without a heading, a trial is known by its number.
         if not sheet.beginning and len(self._divisions.units) > 1 and local(element) in DIVISIONS:
             sheet.beginning += [(*self._path, name) for name in [element.get("n") or own_id(element)] if name]
@@ -214,20 +213,16 @@ class Walker(Prose):
         is_section = (is_chapter or self._volume is not outer) and not (self._breaks or self._in_unit)
         if is_section:
             self._begin()
-        self.out.append(PARAGRAPH + (element.text or ""))
-        for child in element:
-            if child is head and is_chapter:
-                self.sheets[-1].beginning.append(self._path)
-            self.visit(child)
-            if tail := child.tail:
-                self.out.append(tail)
-        self.out.append(PARAGRAPH)
+        self._head = head if is_chapter else None
+        self.inside(element, PARAGRAPH)
         self._settle()
         self._path, self._volume = above, outer
         if is_section:
             self._begin()
 
     def on_head(self, element: Element, _name: str) -> None:
+        if element is self._head:
+            self.sheets[-1].beginning.append(self._path)
         out, start = self.out, len(self.out)
         self.inside(element, PARAGRAPH)
         if out is self.sheets[-1].text:
