@@ -151,8 +151,8 @@ def _facets(found: Survey, articles: int) -> list[str]:
         (entry for entry in fitting if entry.name in best.values()), key=lambda entry: -entry.pages
     )
     # A letter's author is its sender, and one facet says so.
-    senders = [entry.common for entry in ranked if entry.name == "sender"]
-    ranked = [entry for entry in ranked if entry.name != "author" or entry.common not in senders]
+    senders = [set(entry.common) for entry in ranked if entry.name == "sender"]
+    ranked = [entry for entry in ranked if entry.name != "author" or set(entry.common) not in senders]
     return [entry.name for entry in ranked[:_MOST_FACETS]]
 
 

@@ -42,7 +42,9 @@ def numbered(asides: list[Aside]) -> list[Note]:
 
 def grouped(notes: list[Note]) -> dict[str, list[Note]]:
     listed = [note for note in notes if note.number or note.at is None]
-    groups = {kind_name(kind): [note for note in listed if note.kind == kind] for kind in get_args(AsideKind)}
+    # Registers are long, and stand last as they do in a book.
+    kinds = sorted(get_args(AsideKind), key=lambda kind: kind == "registers")
+    groups = {kind_name(kind): [note for note in listed if note.kind == kind] for kind in kinds}
     return {name: own for name, own in groups.items() if own}
 
 
