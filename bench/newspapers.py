@@ -138,7 +138,7 @@ def check(folder: Path, pattern: str) -> bool:
         f"{folder.parent.name + '/' + folder.name:<28}{len(pages):>6}{words:>8,}{expected:>9,}{counted:>9,}"
         f"{aside:>7,}{counted + aside - expected:>+6}  {dates[:24]:<25}{title[:30]}"
     )
-    if own := articles(mets, files):
+    if own := mets and articles(mets, files):
         kinds = Counter(page["metadata"]["kind"][0] for page in pages)
         lengths = Counter(letters(page["text"]) for page in pages if page["article"])
         alike = (Counter(own) & lengths).total()

@@ -9,10 +9,9 @@ from topoi.corpus import Volume
 from topoi.errors import TopoiError
 from topoi_pipeline.readers import press
 from topoi_pipeline.readers.archives import check_document
-from topoi_pipeline.readers.decoding import squeeze
-from topoi_pipeline.readers.hyphens import join_hyphens
+from topoi_pipeline.readers.headings import headed
 from topoi_pipeline.readers.markup import Element, contents, local, parse_bytes
-from topoi_pipeline.readers.source import Leaf, Options, Reading, Source, chapter_name, chunked
+from topoi_pipeline.readers.source import Options, Reading, Source, chunked
 
 _SIGNS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 
@@ -58,20 +57,18 @@ def read(source: Source, options: Options) -> Reading:
         for kind, root in notes.items()
         for note in root
     }
-    sections: list[tuple[tuple[str, ...], list[str]]] = [((), [])]
+    paragraphs: list[tuple[int, str]] = []
     for paragraph in body.iter("{*}p"):
-        text, style = _text(paragraph), _value(paragraph.find("{*}pPr/{*}pStyle"))
-        if text and (heading := re.fullmatch(r"heading ?([1-3])", names.get(style, style), re.I)):
-            sections.append(((*sections[-1][0][: int(heading[1]) - 1], squeeze(text)), []))
-        sections[-1][1].append(text)
+        style = _value(paragraph.find("{*}pPr/{*}pStyle"))
+        heading = style and re.fullmatch(r"heading ?([1-9])", names.get(style, style), re.I)
+        paragraphs.append((int(heading[1]) if heading else 0, _text(paragraph)))
         for reference in paragraph.iter("{*}footnoteReference", "{*}endnoteReference"):
-            sections[-1][1].extend(note_texts.pop((local(reference), _value(reference, "id")), ()))
-    whole = "\n\n".join(text for _, texts in sections for text in texts if text)
-    if articles := press.articles(source, whole, options):
+            paragraphs += [
+                (0, note) for note in note_texts.pop((local(reference), _value(reference, "id")), ())
+            ]
+    if articles := press.articles(source, "\n\n".join(text for _, text in paragraphs if text), options):
         return articles
-    leaves = [
-        Leaf(join_hyphens("\n\n".join(filter(None, texts))), chapter=chapter_name([], path))
-        for path, texts in sections
-    ]
     # The document's creator and date are those of whoever typed it.
-    return chunked(Volume(source.id, next(iter(contents(about, "title")), source.id)), leaves, options)
+    return chunked(
+        Volume(source.id, next(iter(contents(about, "title")), source.id)), headed(paragraphs), options
+    )

@@ -26,7 +26,8 @@ class _FirstHalf:
         return self.text.rstrip(MARKS) + "-"
 
     def give_up(self) -> None:
-        self.line[self.index] = self.printed
+        """Its end is in another text. A hyphen would join it to whatever follows here."""
+        self.line[self.index] = self.text.rstrip(MARKS)
 
     def is_ended_by(self, text: str, kind: str | None, whole: str | None) -> bool:
         if kind == "HypPart2":
@@ -64,7 +65,7 @@ class Joined(NamedTuple):
 
 
 def joined(paragraphs: list[list[Line]], closed: bool) -> Joined:
-    """If the text is `closed`, nothing continues it: a half whose end is elsewhere stays as it is printed."""
+    """If the text is `closed`, nothing continues it: a half whose end is elsewhere stays a half."""
     made: list[list[str | list[str]]] = []
     waiting: _FirstHalf | None = None
     remainder = None

@@ -40,10 +40,10 @@ def test_an_article_is_whole_across_pages_and_cited_by_them(shelf):
 def test_a_word_whose_halves_are_in_two_articles_is_not_doubled(shelf):
     logical = division("ARTICLE", area(1, "a")) + division("ARTICLE", area(1, "b"))
     files = {"1.xml": sheet(block("a", FIRST), block("b", SECOND)), "mets.xml": mets(1, logical)}
-    assert shelf.texts(files) == ["light-", "house fell."]
+    assert shelf.texts(files) == ["light", "house fell."]
     another = [line.replace("light", "ware").replace('"h"', '"w"') for line in (FIRST, SECOND)]
     texts = shelf.texts({"1.xml": sheet(block("a", FIRST, "A", *another), block("b", SECOND))})
-    assert texts == ["light- A warehouse fell.", "house fell."]
+    assert texts == ["light A warehouse fell.", "house fell."]
 
 
 def test_parts_of_pages_that_are_linked_to_articles(shelf):
