@@ -68,12 +68,11 @@ class Learnt:
                 moves.append(indicator(sets.among(".row", short)) * round(sign * max(short.values()), 2))
         return moves
 
-    def against(self, build: Build, row: int, count: int = 3) -> list[str]:
-        """The words of a page that speak most against the concept."""
+    def against(self, build: Build, row: int) -> list[TaughtWord]:
+        """The words of a page that speak against the concept, the strongest first."""
         rows = np.array([row])
         has = build.bundle.page_lemmas[rows].indices, opening_lemmas(build.bundle, rows).indices
-        found = (w.text for w in reversed(self.words) if w.weight < 0 and w.lemma in has[w.opening])
-        return list(dict.fromkeys(found))[:count]
+        return [word for word in reversed(self.words) if word.weight < 0 and word.lemma in has[word.opening]]
 
     @property
     def supported(self) -> PageSet:

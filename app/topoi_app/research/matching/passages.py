@@ -19,6 +19,8 @@ from topoi_app.research.question import keywords
 
 MARKED_WORDS = 30
 PASSAGE_WORDS = 45
+# A taught word is marked if it has this much of the strongest one's weight.
+_FAINTEST_TAUGHT = 0.15
 _key = lru_cache(200_000)(words.key)
 
 
@@ -133,7 +135,7 @@ class Marker:
             self._add(Pattern(tuple(map(frozenset, term.slots)), mark, concept, weight))
 
     def _add_taught(self, taught: list[TaughtWord], concept: int) -> None:
-        for word in (word for word in taught if word.weight > 0):
+        for word in (word for word in taught if word.weight > _FAINTEST_TAUGHT * abs(taught[0].weight)):
             slots = (frozenset(form.key for form in word.forms),)
             self._add(
                 Pattern(slots, "related", concept, word.weight / taught[0].weight, opening=word.opening)

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from topoi_app.research.corpus import sets
+from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.index import Breakdown, Ranked
 from topoi_app.research.corpus.judged import Verdict
 from topoi_app.research.corpus.topics import TopicCard
 from topoi_app.research.matching import evidence
+from topoi_app.research.matching.concepts import Concept
 from topoi_app.research.matching.passages import Marker, Segment
 from topoi_app.research.matching.references import Reference, references
 from topoi_app.research.matching.selection import Selection
@@ -166,7 +168,7 @@ def explain(selection: Selection, ranked: list[Ranked]) -> list[Hit]:
                 strength,
                 marked.carriers(position),
                 len(strengths) > 1 and strength == min(strengths) < max(strengths),
-                concept.learnt.against(build, hit.row) if concept.learnt else [],
+                _against(build, concept, hit.row),
                 verdicts[position].get(hit.row),
             )
             for position, (concept, strength) in enumerate(zip(selection.sought, strengths, strict=True))
@@ -183,6 +185,13 @@ def explain(selection: Selection, ranked: list[Ranked]) -> list[Hit]:
             )
         )
     return hits
+
+
+def _against(build: Build, concept: Concept, row: int) -> list[str]:
+    """Not a seed, which has only been given less weight."""
+    seeds = {form.entry for seed in concept.seeds for form in seed.forms}
+    words = concept.learnt.against(build, row) if concept.learnt else []
+    return list(dict.fromkeys(word.text for word in words if word.forms[0] not in seeds))[:3]
 
 
 def topic_weights_on(selection: Selection, row: int) -> dict[str, float]:
