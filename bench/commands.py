@@ -30,6 +30,7 @@ def main(folder: Path, word: str, scratch: Path) -> None:
     timed("init", scratch / "new", "--from", *map(project.path, project.settings.sources))
     for name in ("read", "check", "status", "build", "reindex"):
         timed(name, folder)
+    timed("build --force", folder)
     for kind in ("csv", "parquet", "doc-topics", "mallet-state"):
         timed(f"export --format {kind}", folder, "--to", scratch / kind)
     timed("backup", folder, "--to", scratch / "backup.tar.gz")

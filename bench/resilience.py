@@ -38,7 +38,7 @@ def project(folder: Path, source: Path, language: str) -> Path:
     (folder / "corpus.toml").write_text(
         f'language = "{language}"\nsources = [{json.dumps(str(source.resolve()))}]\n[models.words]\n{model}\n'
     )
-    topoi("build", folder, env=OWN_SOLR)
+    topoi("build", folder, "--force", env=OWN_SOLR)
     return folder
 
 
@@ -59,14 +59,14 @@ def kills(folder: Path, points: int, seed: int) -> None:
     models, rng = models_of(folder), random.Random(seed)
     shutil.rmtree(folder / ".topoi/cache")
     started = time.monotonic()
-    topoi("build", folder, env=OWN_SOLR)
+    topoi("build", folder, "--force", env=OWN_SOLR)
     seconds = time.monotonic() - started
     with serving(folder, env=OWN_SOLR) as portal:
         expected = hits(portal)
     for point in range(points):
         shutil.rmtree(folder / ".topoi/cache")
         known, moment = harness.build_folders(folder), (point + rng.random()) / points * seconds
-        with Run("build", folder, env=OWN_SOLR) as run:
+        with Run("build", folder, "--force", env=OWN_SOLR) as run:
             time.sleep(moment)
             alive = run.poll() is None
             run.kill()
@@ -75,7 +75,7 @@ def kills(folder: Path, points: int, seed: int) -> None:
         reached += ["bundle"] if harness.build_folders(folder) - known else []
         with serving(folder, env=OWN_SOLR) as portal:
             assert hits(portal) == expected
-            topoi("build", folder, env=OWN_SOLR)
+            topoi("build", folder, "--force", env=OWN_SOLR)
             assert hits(portal) == expected
         assert models_of(folder) == models and not harness.remains(folder)
         assert len(harness.build_folders(folder)) == len(list(folder.glob(".topoi/solr/topoi-*"))) == 2
@@ -87,7 +87,10 @@ def race(folder: Path) -> None:
     models = models_of(folder)
     with serving(folder, env=OWN_SOLR) as portal, harness.readers(portal.url, 20, rows=1) as replies:
         for _round in range(3):
-            with Run("build", folder, env=OWN_SOLR) as one, Run("build", folder, env=OWN_SOLR) as other:
+            with (
+                Run("build", folder, "--force", env=OWN_SOLR) as one,
+                Run("build", folder, "--force", env=OWN_SOLR) as other,
+            ):
                 winner, loser = sorted((one.finish(), other.finish()), key=lambda done: done.returncode)
             assert winner.returncode == 0 and "Another build" in one_sentence(loser)
             assert models_of(folder) == models
@@ -108,7 +111,7 @@ def disk(folder: Path) -> None:
             room = need * step // rooms
             with filler.open("wb") as file:
                 os.posix_fallocate(file.fileno(), 0, shutil.disk_usage(folder).free - room)
-            with Run("build", folder, env=OWN_SOLR) as run:
+            with Run("build", folder, "--force", env=OWN_SOLR) as run:
                 done = run.finish()
                 eventually(lambda run=run: not run.family(), 20)
             assert hits(portal) == expected and not harness.remains(folder)
@@ -118,7 +121,7 @@ def disk(folder: Path) -> None:
             print(f"{room / 1e6:5.1f} MB: {one_sentence(done)}", flush=True)
             assert served(folder) == build
         filler.unlink()
-        topoi("build", folder, env=OWN_SOLR)
+        topoi("build", folder, "--force", env=OWN_SOLR)
         assert hits(portal) == expected and models_of(folder) == models
     nothing_left(run, folder)
 

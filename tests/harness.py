@@ -77,10 +77,10 @@ def tiny_project(folder, volumes=24, files=1, extra=""):
 
 
 def report_here(folder, env, **options):
-    """In this process, which has the sampler loaded already."""
+    """In this process, which has the sampler loaded already. It builds even if nothing has changed."""
     with mock.patch.dict(os.environ, env):
         project = Project.open(folder)
-        return build(project, Runner(project.cache), **options)
+        return build(project, Runner(project.cache), **{"force": True} | options)
 
 
 def build_here(folder, env, **options):

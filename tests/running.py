@@ -51,13 +51,13 @@ class Portal(requests.Session):
 
 
 @contextmanager
-def serving(folder, *options, env=None):
-    command = [TOPOI, "serve", str(folder), "--port", "0", "--no-browser", *options]
+def serving(folder, *options, env=None, command="serve"):
+    command = [TOPOI, command, str(folder), "--port", "0", "--no-browser", *options]
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, text=True, env=os.environ | (env or {})
     ) as process:
         try:
-            address = re.search(r"http://\S+", process.stdout.readline())
+            address = next(filter(None, (re.search(r"http://\S+", line) for line in process.stdout)), None)
             assert address, "the portal did not start"
             with Portal(address[0], process) as portal:
                 yield portal

@@ -20,6 +20,11 @@ def downloads() -> Path:
     return folder
 
 
+def opened_projects() -> Path:
+    """Where `topoi open` keeps its projects. No cache, since they hold saved work."""
+    return platformdirs.user_data_path("topoi") / "projects"
+
+
 def package_file(package: str, *parts: str) -> Path:
     """A file that an installed package ships, found without importing the package."""
     spec = find_spec(package)

@@ -1,5 +1,6 @@
 """A project: a folder with a `corpus.toml`, its builds and its workspace."""
 
+import glob
 import os
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +21,13 @@ class Project:
     def path(self, setting: str) -> Path:
         """A path as written in `corpus.toml`: relative to that file, or absolute."""
         return self.folder / Path(setting).expanduser()
+
+    def matches(self, setting: str) -> list[Path]:
+        """What one of `sources` stands for: the path if it exists, or else all that fit it as a pattern."""
+        if (path := self.path(setting)).exists():
+            return [path]
+        found = glob.glob(str(Path(setting).expanduser()), root_dir=self.folder, recursive=True)  # noqa: PTH207
+        return [self.folder / match for match in sorted(found)]
 
     @property
     def state(self) -> Path:

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +23,7 @@ from topoi.outlines import save_outlines
 from topoi.project import Project
 from topoi.solr.indexes import check_solr
 from topoi.solr.runtime import existing_solr, ready, running_solr
+from topoi_pipeline.inputs import Inputs, Record, pages_digest, served_record
 from topoi_pipeline.models.alignment import first_astray
 from topoi_pipeline.models.mallet import import_model
 from topoi_pipeline.models.train import keep_model, train_model
@@ -31,6 +32,7 @@ from topoi_pipeline.publish.assemble import assemble
 from topoi_pipeline.publish.index import index
 from topoi_pipeline.publish.prune import prune_builds, prune_cache, prune_remains
 from topoi_pipeline.runner import Runner
+from topoi_pipeline.unchanged import look_after
 from topoi_pipeline.vocabularies.word_table import word_table
 
 
@@ -47,6 +49,8 @@ class Report:
     stages: list[Stage] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     build: str = ""
+    # Whether it is the build that was served already.
+    unchanged: bool = False
 
     @contextmanager
     def stage(self, name: str, pages: int = 0, tokens: int | None = None) -> Iterator[Stage]:
@@ -63,9 +67,11 @@ def build(
     skip_unreadable: bool = False,
     keep_models: bool = False,
     corrections: Sequence[Correction] = (),
+    force: bool = False,
 ) -> Report:
     report = Report()
     with sole_builder(project), explaining_full_disk(project.state):
+        inputs = Inputs(project, corrections)
         previous = current_bundle(project) if keep_models else None
         prune_remains(project)
         anchor_kept_builds(project)
@@ -73,6 +79,21 @@ def build(
             prepared = prepare(project, runner, skip_unreadable=skip_unreadable, corrections=corrections)
             stage.pages = len(prepared.corpus.pages)
         report.notes += [f"{problem.source}: {problem.cause}" for problem in prepared.corpus.problems]
+        record = None if force else served_record(project)
+        if (
+            record
+            and record.suits(skip_unreadable=skip_unreadable, keep_models=keep_models)
+            and record.changes(project, inputs) <= {"sources"}
+            and record.pages == pages_digest(prepared.corpus)
+        ):
+            # Files were touched, copied or added, and the same pages were read from them.
+            look_after(project, record)
+            Record.of(
+                project, record.build, inputs, prepared.corpus, runner.unpacked, kept=record.kept_models
+            ).save(project)
+            for own in ("read", "archives"):
+                prune_cache(project, runner, own)
+            return replace(report, build=record.build, unchanged=True)
         with running_solr(project.solr, stage.pages) as address:
             # An existing Solr is tried before the long stages; Topoi's own starts while they run.
             if existing_solr():
@@ -96,6 +117,9 @@ def build(
                 prune_cache(project, runner)
             except (TopoiError, OSError) as error:
                 report.notes.append(f"Old builds stay until the next build: {error}")
+            Record.of(project, bundle.id, inputs, prepared.corpus, runner.unpacked, kept=keep_models).save(
+                project
+            )
     return report
 
 

@@ -5,7 +5,6 @@ may be read-only, and a new project often starts from a copy of another's `corpu
 decides: a state is the project's whose sources hold the pages of the served build.
 """
 
-import glob
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -132,10 +131,7 @@ def _manifest(build: Path) -> Manifest:
 def _first_files(project: Project) -> list[str]:
     found = []
     for setting in project.settings.sources:
-        path = project.path(setting)
-        matches = glob.iglob(str(Path(setting).expanduser()), root_dir=project.folder, recursive=True)  # noqa: PTH207
-        paths = [path] if path.exists() else [project.folder / match for match in sorted(matches)]
-        for file in islice(_files(paths), _FILES_SAMPLED):
+        for file in islice(_files(project.matches(setting)), _FILES_SAMPLED):
             with suppress(OSError), file.open("rb") as opened:
                 found.append(fingerprint(file.stat().st_size, opened.read(2**16)))
     return found

@@ -1,12 +1,13 @@
 """The `topoi` command. Its modules import what they need when they run, so that `--help` is instant."""
 
 import sys
+from typing import Annotated
 
 import typer
 
 from topoi.errors import TopoiError
 from topoi.files import clear_drafts
-from topoi_app.cli import building, corpus, evaluating, findings, models, operating, serving, users
+from topoi_app.cli import building, corpus, evaluating, findings, models, opening, operating, serving, users
 
 cli = typer.Typer(
     help="Topoi: a research portal for historians.",
@@ -15,6 +16,27 @@ cli = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"topoi {version('topoi')}")
+        raise typer.Exit
+
+
+@cli.callback()
+def _options(
+    _version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit."),
+    ] = False,
+) -> None:
+    pass
+
+
+cli.command("open")(opening.open_)
 for command in (
     corpus.init,
     corpus.read,

@@ -10,6 +10,9 @@ if TYPE_CHECKING:
     from topoi.project import Project
 
 ProjectFolder = Annotated[Path, typer.Argument(metavar="PROJECT", help="The folder with corpus.toml.")]
+SkipUnreadable = Annotated[
+    bool, typer.Option("--skip-unreadable", help="Go on without sources that cannot be read.")
+]
 
 
 def open_project(folder: Path, *, as_it_is: bool = False) -> "Project":
@@ -29,35 +32,40 @@ def open_project(folder: Path, *, as_it_is: bool = False) -> "Project":
 
 def build(
     folder: ProjectFolder = Path(),
-    skip_unreadable: Annotated[
-        bool, typer.Option("--skip-unreadable", help="Go on without sources that cannot be read.")
-    ] = False,
+    skip_unreadable: SkipUnreadable = False,
     keep_models: Annotated[
         bool, typer.Option("--keep-models", help="Keep the served topics, and infer mixtures for new pages.")
     ] = False,
     dask: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Work on the Dask cluster of this scheduler.")
     ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Build even if nothing has changed.")] = False,
 ) -> None:
     """Read the corpus, train its models, index its pages and publish the result."""
+    from topoi_app.workspace.names import for_models
+    from topoi_pipeline.inputs import Inputs
+    from topoi_pipeline.unchanged import already_built
+
+    project = open_project(folder)
+    options = {"skip_unreadable": skip_unreadable, "keep_models": keep_models}
+    corrections = for_models(project)
+    if not force and (record := already_built(project, Inputs(project, corrections), **options)):
+        typer.echo(f"Nothing has changed since build {record.build}, which stays published.")
+        return
+    # Only now, since loading the stages takes longer than all of that.
     from rich.console import Console
     from rich.table import Column, Table
 
-    from topoi_app.workspace.names import for_models
     from topoi_pipeline import build as pipeline
     from topoi_pipeline.cluster import dask_executor
     from topoi_pipeline.runner import running
 
-    project = open_project(folder)
     cluster = dask_executor(dask, project) if dask else nullcontext()
     with cluster as executor, running(project.cache, Console(stderr=True), executor) as runner:
-        report = pipeline.build(
-            project,
-            runner,
-            skip_unreadable=skip_unreadable,
-            keep_models=keep_models,
-            corrections=for_models(project),
-        )
+        report = pipeline.build(project, runner, corrections=corrections, force=force, **options)
+    if report.unchanged:
+        typer.echo(f"The sources give the same pages as in build {report.build}, which stays published.")
+        return
     table = Table(
         "stage", *(Column(name, justify="right") for name in ("pages", "tokens", "seconds")), box=None
     )

@@ -16,6 +16,7 @@ from topoi_app.cli.building import open_project
 if TYPE_CHECKING:
     from topoi.project import Project
 
+Language = Annotated[str | None, typer.Option(help="Such as de or en; detected if not given.")]
 Catalogue = Annotated[Path | None, typer.Option("--metadata", help="A table that describes the sources.")]
 ColumnNames = Annotated[
     list[str] | None,
@@ -49,7 +50,7 @@ def init(
     project: Annotated[Path, typer.Argument(help="The folder of the new project.")],
     sources: Annotated[list[Path], typer.Option("--from", help="Files, folders or archives with the text.")],
     more: Annotated[list[Path] | None, typer.Argument(hidden=True, metavar="[PATH]...")] = None,
-    language: Annotated[str | None, typer.Option(help="Such as de or en; detected if not given.")] = None,
+    language: Language = None,
     title: Annotated[
         str | None, typer.Option(help="The portal's title; by default the folder's name.")
     ] = None,
@@ -58,6 +59,26 @@ def init(
     force: Annotated[bool, typer.Option("--force", help="Replace an existing corpus.toml.")] = False,
 ) -> None:
     """Look at the sources and write a project's corpus.toml."""
+    target = project / "corpus.toml"
+    if target.exists() and not force:
+        raise TopoiError(f"{target} exists already; edit it, or replace it with `--force`.")
+    start_project(project, [*sources, *(more or ())], language, title, metadata, column)
+    typer.echo(f"Wrote {target}. Next: topoi build {project}")
+
+
+def is_project(path: Path) -> bool:
+    return path.name == "corpus.toml" or (path / "corpus.toml").is_file()
+
+
+def start_project(
+    project: Path,
+    paths: list[Path],
+    language: str | None,
+    title: str | None,
+    metadata: Path | None = None,
+    column: list[str] | None = None,
+) -> None:
+    """Write its corpus.toml, and say what the sources hold."""
     from rich.console import Console
 
     from topoi.files import replacing
@@ -66,16 +87,12 @@ def init(
     from topoi_pipeline.propose import propose, settings_text
     from topoi_pipeline.runner import running
 
-    target = project / "corpus.toml"
-    if target.exists() and not force:
-        raise TopoiError(f"{target} exists already; edit it, or replace it with `--force`.")
     if project.exists() and not project.is_dir():
         raise TopoiError(
             f"{project} is a file; name a folder for the project, and the sources after `--from`."
         )
     if language and not re.fullmatch(r"[a-zA-Z]{2,3}", language):
         raise TopoiError(f"`--language {language}` is no language code; use one such as de or en.")
-    paths = [*sources, *(more or ())]
     for path in paths:
         if not path.expanduser().exists() and not re.search(r"[*?\[]", str(path)):
             raise TopoiError(f"{path} does not exist; correct the path after `--from`.")
@@ -85,7 +102,7 @@ def init(
     try:
         with running(draft.cache, Console(stderr=True)) as runner:
             proposal = propose(draft, runner, detect=not language)
-        with replacing(target) as file:
+        with replacing(project / "corpus.toml") as file:
             file.write_text(settings_text(proposal.settings, proposal.tei), encoding="utf-8")
     except OSError as error:
         raise TopoiError(
@@ -101,7 +118,6 @@ def init(
         )
     if proposal.problems:
         typer.echo(harmless(problem_lines(proposal.problems)), err=True)
-    typer.echo(f"Wrote {target}. Next: topoi build {project}")
 
 
 def read(
@@ -118,14 +134,14 @@ def read(
     from topoi_pipeline.runner import Runner
     from topoi_pipeline.shards import Problem
 
-    is_project = len(paths) == 1 and (paths[0].name == "corpus.toml" or (paths[0] / "corpus.toml").is_file())
-    if is_project and (metadata or column):
+    whole = len(paths) == 1 and is_project(paths[0])
+    if whole and (metadata or column):
         raise TopoiError(f"{paths[0]} is a project; set `metadata` and `[columns]` in its corpus.toml.")
     pages, failed = 0, False
     with scratch_folder() as scratch:
-        project = Project.open(paths[0]) if is_project else _draft(scratch, paths, metadata, column)
+        project = Project.open(paths[0]) if whole else _draft(scratch, paths, metadata, column)
         try:
-            for item in stream(project, Runner(scratch / "cache"), guess_catalogue=not is_project):
+            for item in stream(project, Runner(scratch / "cache"), guess_catalogue=not whole):
                 if isinstance(item, Problem):
                     failed |= item.fatal
                     typer.echo(harmless([problem_line(item)]), err=True)

@@ -27,9 +27,9 @@ def prune_builds(project: Project, solr: Solr, spare: str | None = None) -> None
         tend_indexes(project, solr)
 
 
-def prune_cache(project: Project, runner: Runner) -> None:
+def prune_cache(project: Project, runner: Runner, stage: str = "*") -> None:
     with pruning_lock(project, shared=False):
-        for entry in set(runner.cache.glob("*/*")) - runner.used:
+        for entry in set(runner.cache.glob(f"{stage}/*")) - runner.used:
             _delete(entry)
 
 

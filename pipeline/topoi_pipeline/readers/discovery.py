@@ -1,14 +1,12 @@
 """From the `sources` setting to the files behind it, each with its format."""
 
-import glob
-import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from topoi.errors import TopoiError
-from topoi.files import fingerprint
+from topoi.files import fingerprint, stamp
 from topoi.named_files import named_files
 from topoi.project import Project
 from topoi_pipeline.readers import SUFFIXES, hathitrust, internet_archive, limits
@@ -27,15 +25,6 @@ _CLUTTER = re.compile(
 _ABOUT = re.compile(
     r"(?:read_?me|liesmich|licen[cs]e|lizenz|copying|bagit|bag-info|(?:tag)?manifest-\w+)", re.I
 )
-
-
-def stamp(path: Path) -> tuple[bytes, int, int, int] | None:
-    """Changes whenever the file does."""
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return os.fsencode(path), status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def format_by_name(name: str) -> str:
@@ -146,13 +135,7 @@ def find_files(project: Project, runner: Runner) -> tuple[list[File], list[Probl
     finder = _Finder(runner, set(excluded), Path(project.settings.metadata or "").name)
     files: list[File] = []
     for setting in project.settings.sources:
-        path = project.path(setting)
-        if path.exists():
-            matches = [path]
-        else:
-            pattern = str(Path(setting).expanduser())
-            found = glob.glob(pattern, root_dir=project.folder, recursive=True)  # noqa: PTH207
-            matches = [project.folder / match for match in sorted(found)]
+        path, matches = project.path(setting), project.matches(setting)
         if not matches:
             finder.problems.append(
                 Problem(setting, "There is no such file or folder; correct the path.", True)
