@@ -8,6 +8,9 @@ from topoi_app.research.corpus.index import Breakdown
 from topoi_app.research.corpus.memory import remembered
 from topoi_app.research.corpus.sets import PageSet
 
+# Cells are not indexed, so each is a clause, of which Solr takes 1,024 in all.
+_MOST_CELLS = 200
+
 
 @remembered(64)
 def members(build: Build, *wanted: PageSet) -> np.ndarray:
@@ -21,7 +24,8 @@ def members(build: Build, *wanted: PageSet) -> np.ndarray:
     counts = build.index.by_cell(wanted, build.cells.count)
     found, split = (counts == build.cells.sizes)[cell], (counts > 0) & (counts < build.cells.sizes)
     if split.any():
-        among = sets.among(".cell", np.flatnonzero(split).tolist())
+        few = np.count_nonzero(split) <= _MOST_CELLS
+        among = sets.among(".cell", np.flatnonzero(split).tolist()) if few else sets.EVERYTHING
         found |= split[cell] & members_among(build, among, *wanted)
     return found
 
