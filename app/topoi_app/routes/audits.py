@@ -23,7 +23,7 @@ from topoi_app.research.views.auditing.drawing import DEFAULT_PAGES, MOST_PAGES,
 from topoi_app.research.views.auditing.report import LEAST_VERDICTS, Report
 from topoi_app.research.views.auditing.sheet import Sheet, blind_deck, mistakes, rows_now, sheet
 from topoi_app.routes.answers import MAX_MEANING, Answers
-from topoi_app.routes.context import CurrentBuild, OpenWorkspace, Selected, select
+from topoi_app.routes.context import CurrentBuild, OpenWorkspace, Selected, named_audit, select
 from topoi_app.routes.exports import table_download
 from topoi_app.routes.forms import Note, redirect
 from topoi_app.routes.guard.access import Reader, Writer
@@ -38,17 +38,10 @@ router = APIRouter()
 MORE_PAGES = 50
 
 
-def _audit(workspace: OpenWorkspace, selection: Selected, reader: Reader) -> Audit | None:
-    kept = audits.find_audit(workspace, selection.query.audit, reader)
-    return kept.audit if kept else None
-
-
 def _kept(audit_id: str, workspace: OpenWorkspace, reader: Reader) -> KeptAudit:
     return audits.visible_audit(workspace, audit_id, reader)
 
 
-# The one that the question names, and the one that the path does.
-Audited = Annotated[Audit | None, Depends(_audit)]
 Named = Annotated[KeptAudit, Depends(_kept)]
 
 
@@ -85,7 +78,7 @@ def _listed(request: Request, selection: Selection) -> list[ListedAudit]:
 
 def _of_count(request: Request, selection: Selection) -> tuple[Report | None, list[str]]:
     """For a view that corrects nothing but its total."""
-    return usable(selection, _audit(request.app.state.workspace, selection, request.state.user))
+    return usable(selection, named_audit(request, selection))
 
 
 templates.globals["auditing"] = {

@@ -5,8 +5,7 @@ from fastapi import APIRouter, Request, Response
 from topoi_app.research.question.query import GROUPS
 from topoi_app.research.views import challenge, compare, distinguish, timeline
 from topoi_app.research.views.counting.groups import choices
-from topoi_app.routes.audits import Audited
-from topoi_app.routes.context import Selected
+from topoi_app.routes.context import Audited, Selected
 from topoi_app.routes.rendering import api, page, view
 
 router = APIRouter()

@@ -9,6 +9,8 @@ from topoi_app.research.corpus.build import Build
 from topoi_app.research.matching.selection import Selection
 from topoi_app.research.question.query import Query
 from topoi_app.research.question.rewording import with_kept_forms
+from topoi_app.research.views.auditing.audit import Audit
+from topoi_app.workspace.audits import find_audit
 from topoi_app.workspace.database import Workspace
 from topoi_app.workspace.saved import kept_forms
 
@@ -45,3 +47,12 @@ def _selection(request: Request, build: CurrentBuild, query: Asked) -> Selection
 
 
 Selected = Annotated[Selection, Depends(_selection)]
+
+
+def named_audit(request: Request, selection: Selected) -> Audit | None:
+    """The one that the question names, if she can see it."""
+    kept = find_audit(request.app.state.workspace, selection.query.audit, request.state.user)
+    return kept.audit if kept else None
+
+
+Audited = Annotated[Audit | None, Depends(named_audit)]

@@ -20,6 +20,7 @@ from topoi_app.routes.forms import MAX_NAME, MAX_NOTE, Name, Note, redirect
 from topoi_app.routes.guard.access import Reader, Writer
 from topoi_app.routes.rendering import templates, view
 from topoi_app.workspace import owned, saved
+from topoi_app.workspace.audits import ListedAudit, listed_audits
 from topoi_app.workspace.bookmarks import Bookmark, bookmark, bookmarks
 from topoi_app.workspace.findings import ListedFinding, all_findings, release_builds
 from topoi_app.workspace.lessons import Teaching
@@ -55,6 +56,7 @@ class Contents:
     saved: list[saved.Saved]
     bookmarks: list[Bookmark]
     teachings: list[Teaching]
+    audits: list[ListedAudit]
 
 
 @view(router, "/workspace", "workspace.html")
@@ -73,6 +75,7 @@ def contents(
         saved.all_saved(workspace, build, reader),
         bookmarks(workspace, build, reader),
         request.app.state.lessons.all(build, reader),
+        listed_audits(workspace, build, reader),
     )
 
 
@@ -117,9 +120,8 @@ def share(
     shared: Annotated[bool, Form()],
 ) -> Response:
     owned.share(workspace, shelf, item, owner, shared)
-    return redirect(
-        request, f"findings/{item}" if shelf == "findings" else f"{query.link('workspace')}#{item}"
-    )
+    has_page = shelf in ("findings", "audits")
+    return redirect(request, f"{shelf}/{item}" if has_page else f"{query.link('workspace')}#{item}")
 
 
 @router.post("/workspace/{shelf}/{item}/delete", include_in_schema=False)
@@ -131,4 +133,4 @@ def delete(
     owned.delete(workspace, shelf, item, owner)
     if shelf == "findings":
         release_builds(workspace, request.app.state.project)
-    return redirect(request, query.link("workspace"))
+    return redirect(request, (query.but(audit="") if item == query.audit else query).link("workspace"))

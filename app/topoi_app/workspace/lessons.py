@@ -26,7 +26,7 @@ _FROM = "FROM lessons l JOIN teachings t ON t.id = teaching"
 _LESSONS = f"SELECT l.*, owner, shared {_FROM}"
 _IS_LATEST = "step = (SELECT max(step) FROM lessons WHERE teaching = t.id)"
 # Where else a lesson can be named. Whoever shares such a thing shares that one lesson with it.
-_NAMING = {"saved": "query", "findings": "json_extract(record, '$.query')"}
+_NAMING = {"saved": "query", "findings": "json_extract(record, '$.query')", "audits": "question"}
 
 
 def _named(shelf: str, condition: str) -> str:
@@ -80,10 +80,14 @@ class Lessons:
         return found
 
     def check_unused(self, teaching: str, owner: str) -> None:
-        """A finding has a copy of its lessons, but a saved concept has not."""
-        sql = f"{_LESSONS} WHERE teaching = ? AND owner = ? AND {_named('saved', 'TRUE')}"
-        if self.workspace.rows(sql, teaching, owner):
-            raise TopoiError(_("One of your saved concepts rests on this lesson; delete that first."))
+        """A finding has a copy of its lessons, but a saved concept or an audit has not."""
+        for shelf, said in {
+            "saved": _("One of your saved concepts rests on this lesson; delete that first."),
+            "audits": _("One of your audits rests on this lesson; delete that first."),
+        }.items():
+            sql = f"{_LESSONS} WHERE teaching = ? AND owner = ? AND {_named(shelf, 'TRUE')}"
+            if self.workspace.rows(sql, teaching, owner):
+                raise TopoiError(said)
 
     def teach(
         self,

@@ -8,7 +8,7 @@ from topoi.errors import NotFound, TopoiError
 from topoi.i18n import _
 from topoi_app.workspace.database import Workspace
 
-Shelf = Literal["saved", "bookmarks", "findings", "teachings"]
+Shelf = Literal["saved", "bookmarks", "findings", "teachings", "audits"]
 # Takes the reader. Someone who has not signed in is NULL, which equals no owner.
 VISIBLE = "(owner = ? OR shared)"
 
