@@ -4,7 +4,8 @@ manifest.json      format version, settings, fingerprints
 pages.arrow        one row a page: `topoi.corpus.PAGES`, and length, ocr, original, work, cell
 forms.arrow        one row a key: key, spelling, modern, twofold (whether it tells letter case), its likeliest
                    lemma, count, pages, is_word; and of a non-word its usual neighbour, side and meetings
-lemmas.arrow       one row a lemma: key, word, number of its stem, and its first printings in `page_lemmas`
+lemmas.arrow       one row a lemma: key, word, number of its stem, its first printings in `page_lemmas`,
+                   content (no stop word) and tone (1, -1 or 0, by the lexicon that the file's metadata names)
 lemma_forms/       lemmas by forms: 1 where a form may be the lemma's
 page_lemmas/       pages by lemmas: 1 where a page has a lemma that could be a related word
 running/           the corpus word by word (RunningText)

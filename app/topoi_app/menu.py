@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from topoi.i18n import _
 from topoi_app.research.corpus.build import Build
+from topoi_app.research.corpus.text import text_of
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,9 @@ def places(build: Build | None) -> list[Place]:
             _group(
                 _("In context"),
                 Place(_("Concordance"), "concordance"),
+                Place(_("Neighbouring words"), "collocates"),
+                Place(_("Phrases"), "phrases"),
+                Place(_("Tone"), "tone", offered=bool(build and text_of(build).lexicon)),
             ),
             Place(_("Over time"), "timeline", offered=bool(build and build.cells.span)),
             Place(_("Compare"), "compare"),

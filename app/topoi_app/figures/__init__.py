@@ -3,7 +3,7 @@
 A point's `customdata` fills the place of WHEN in its trace's `meta` address, which a click opens.
 """
 
-from topoi_app.figures import captions
+from topoi_app.figures import captions, company
 from topoi_app.figures.intervals import groups, trials
 from topoi_app.figures.layout import Figure, model_colour
 from topoi_app.figures.over_time import corpus_size, curves, ocr_over_time, topic_course
@@ -11,6 +11,7 @@ from topoi_app.figures.over_time import corpus_size, curves, ocr_over_time, topi
 __all__ = [
     "Figure",
     "captions",
+    "company",
     "corpus_size",
     "curves",
     "groups",

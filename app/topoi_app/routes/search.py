@@ -15,7 +15,7 @@ from topoi_app.research.question.query import MAX_CONCEPTS, Words
 from topoi_app.research.question.rewording import with_word
 from topoi_app.research.question.typed import Typed
 from topoi_app.research.question.wording import Wording, as_seed, check_size
-from topoi_app.research.views import concordance, histogram, search, senses, workshop
+from topoi_app.research.views import histogram, search, senses, workshop
 from topoi_app.research.views.counted import counted
 from topoi_app.routes.context import CurrentBuild, OpenWorkspace, Selected
 from topoi_app.routes.forms import Name, redirect
@@ -93,9 +93,3 @@ def keep_for_the_project(
         workspace, selection.build, owner, as_seed(word), as_seed(form).partition(" ")[0] or as_seed(word)
     )
     return redirect(request, f"{selection.query.link('workspace')}#forms")
-
-
-@view(router, "/concordance", "concordance.html")
-def keyword_in_context(selection: Selected) -> concordance.Concordance:
-    """Every occurrence of the keywords and seeds on the matching pages, in its context."""
-    return concordance.concordance(selection)

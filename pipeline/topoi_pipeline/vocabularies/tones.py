@@ -17,7 +17,8 @@ from topoi_pipeline.vocabularies.word_lists import ListedWord, read_word_list
 # Lexicons list these for a sense that they seldom have.
 _NEUTRAL = {
     "en": "alone like no please pretty want well yes",
-    "de": "achten allein anders genug gross groß hoch mögen natürlich Nichts offen recht Tat wirklich",
+    "de": "achten allein anders genug gross hoch link mögen natürlich Nichts offen preussisch recht Tat "
+    "osteuropäisch wirklich ziehen",
 }
 
 

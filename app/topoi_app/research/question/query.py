@@ -18,12 +18,15 @@ MAX_FILTERS = 100
 MAX_HELD = 2
 MAX_ROWS = 1000
 MAX_START = 100_000
+MAX_SPAN = 20
+MAX_STRUCK = 300
 GROUPS = "abcdef"
 
 Text = Annotated[str, StringConstraints(max_length=MAX_TEXT)]
 Words = Annotated[str, StringConstraints(max_length=MAX_WORDS_TEXT)]
 Rank = Literal["blend", "paper", "keywords"]
 Measure = Literal["share", "rate", "proportion"]
+Order = Literal["left", "right", "date", "-date", "random"]
 Year = Annotated[int, Field(ge=-9999, le=9999)]
 # With a point, or with a comma as Germans type it.
 Fraction = Annotated[
@@ -69,6 +72,19 @@ class Query(BaseModel):
     rows: int = Field(20, ge=0, le=MAX_ROWS, description="How many hits.")
     start: int = Field(0, ge=0, le=MAX_START, description="How many hits to skip.")
     sort: Literal["score", "date", "-date"] = Field("score", description="The order of hits.")
+    line_order: Order | None = Field(
+        None, description="Sort all lines of a concordance; `rows` then counts lines."
+    )
+    draw: int = Field(1, ge=1, le=9999, description="Which random order of lines.")
+    near: Text = Field("", description="Only the lines that have this word within `span`.")
+    phrase: Text = Field("", description="Only the lines whose word is part of this phrase.")
+    span: int = Field(5, ge=1, le=MAX_SPAN, description="How many words on either side count as near.")
+    sample: int = Field(
+        1, ge=1, le=10**6, description="Read only one page in so many for lines and neighbours."
+    )
+    struck: list[Text] = Field(
+        [], max_length=MAX_STRUCK, description="Words to strike from the lexicon of tone."
+    )
     facet: Text = Field("", description="One metadata field to list at length among the facets.")
     measure: Measure = Field(
         "share",

@@ -1,5 +1,6 @@
 """Means, differences and ratios with 95% intervals, from sums over the pages of works."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -200,8 +201,21 @@ def distinguish(a: Sums, b: Sums) -> Differences:
     low, high, p = np.where(pair.has_interval, [*pair.difference_limits(), pair.p_values()], np.nan)
     mean_a = np.where(pair.a.present, pair.a.value, np.nan)
     mean_b = np.where(pair.b.present, pair.b.value, np.nan)
-    q = _false_discovery_rates(p)
+    q = false_discovery_rates(p)
     return Differences(mean_a, mean_b, mean_a - mean_b, low, high, p, q, pair.a.matching, pair.b.matching)
+
+
+def between(a: Estimate, b: Estimate) -> Estimate:
+    """One estimate less another that is independent of it, with limits by Zou and Donner's method."""
+    if a.value is None or b.value is None:
+        return Estimate(None)
+    if a.low is None or a.high is None or b.low is None or b.high is None:
+        return Estimate(a.value - b.value)
+    below, above = (
+        math.hypot(a.value - a.low, b.high - b.value),
+        math.hypot(a.high - a.value, b.value - b.low),
+    )
+    return Estimate(a.value - b.value, a.value - b.value - below, a.value - b.value + above)
 
 
 def _clustered(sums: Sums) -> Mean:
@@ -281,8 +295,8 @@ def _contrast(pair: Pair) -> Contrast:
     )
 
 
-def _false_discovery_rates(p: np.ndarray) -> np.ndarray:
-    """Benjamini and Hochberg's q values, over the topics that could be tested."""
+def false_discovery_rates(p: np.ndarray) -> np.ndarray:
+    """Benjamini and Hochberg's q values, over the topics or words that could be tested."""
     q, tested = p.copy(), ~np.isnan(p)
     q[tested] = false_discovery_control(p[tested])
     return q

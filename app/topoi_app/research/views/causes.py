@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import islice
 
 from topoi.errors import TopoiError
-from topoi.i18n import _
+from topoi.i18n import _, number
+from topoi_app.research.matching.occurring import terms
 from topoi_app.research.matching.selection import Selection
 from topoi_app.research.question import keywords
 from topoi_app.research.question.query import Query
@@ -35,6 +36,19 @@ def causes(selection: Selection, view: str) -> list[Cause]:
 
     unfiltered = selection.query.but(filter=[], year_from=None, year_to=None, reprints=None)
     return [*tried(_parts(selection))] or [*tried(iter([(_("without any filter"), unfiltered)]))]
+
+
+def why_no_line(selection: Selection, view: str) -> tuple[str, list[Cause]]:
+    """For a question none of whose words occurs on a matching page."""
+    if not terms(selection):
+        return _("This view shows words, and the question looks for none; type keywords or seeds."), []
+    if matching := selection.build.index.count(*selection.filters()):
+        if selection.query.sample > 1:
+            return _(
+                "%(count)s pages match, but the sample has none with your words.", count=number(matching)
+            ), []
+        return _("%(count)s pages match, but none of them by your own words.", count=number(matching)), []
+    return _("No page matches."), causes(selection, view)
 
 
 def _parts(selection: Selection) -> Iterator[tuple[str, Query]]:

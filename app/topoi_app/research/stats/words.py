@@ -1,0 +1,103 @@
+"""Many words at once: which of them one work accounts for, and whose rates differ between two groups."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from topoi.arrays import grouping
+from topoi_app.research.stats import estimates
+from topoi_app.research.stats.estimates import Differences, Sums
+from topoi_app.research.stats.uncertainty import MIN_MATCHING_WORKS, divide
+
+# Beyond this many, works are pooled. Pools of independent works are independent too.
+_MOST_WORKS = 1500
+# Numbers in one pass, which bounds its memory.
+_AT_ONCE = 250_000
+
+
+@dataclass(frozen=True)
+class Usage:
+    """One entry for each page or cell."""
+
+    # Entries by words, and all the words that an entry has.
+    counts: csr_array
+    size: np.ndarray
+    work: np.ndarray
+    stratum: np.ndarray | None = None
+
+    def take(self, entries: np.ndarray) -> "Usage":
+        stratum = None if self.stratum is None else self.stratum[entries]
+        return Usage(self.counts[entries], self.size[entries], self.work[entries], stratum)
+
+    def of(self, words: np.ndarray) -> "Usage":
+        return replace(self, counts=self.counts[:, words])
+
+
+@dataclass(frozen=True)
+class Spread:
+    """One entry a word."""
+
+    count: np.ndarray
+    works: np.ndarray
+    # Whether it is in fewer works than `least`, or one work has most of it and far more than its share.
+    confined: np.ndarray
+    least: int
+    all_works: int
+
+
+def least_works(works: int) -> int:
+    return 3 if works >= MIN_MATCHING_WORKS else min(works, 2)
+
+
+def spread(usage: Usage, least: int = 0) -> Spread:
+    """Without `least`, a word needs three works, or what can be asked of the few that there are."""
+    sizes = np.bincount(usage.work, usage.size)
+    by_work = grouping(usage.work, len(sizes)).T.tocsr() @ usage.counts
+    by_work.eliminate_zeros()
+    word, width, all_works = by_work.indices, by_work.shape[1], int(np.count_nonzero(sizes))
+    count, works = np.bincount(word, by_work.data, width).astype(np.int64), np.bincount(word, minlength=width)
+    share = np.repeat(divide(sizes, sizes.sum()), np.diff(by_work.indptr))
+    least = least or least_works(all_works)
+    confined = works < least
+    confined[word[by_work.data > count[word] * (1 + share) / 2]] |= all_works >= MIN_MATCHING_WORKS
+    return Spread(count, works, confined, least, all_works)
+
+
+def log_dice(together: np.ndarray, one: np.ndarray | int, other: np.ndarray) -> np.ndarray:
+    """Rychlý's (2008)."""
+    with np.errstate(divide="ignore"):
+        return 14 + np.log2(divide(2 * together, one + other))
+
+
+def differences(a: Usage, b: Usage) -> Differences:
+    """Of every word's rate, by the test that topics are put to."""
+    both = np.intersect1d(a.work, b.work)
+    sides = [_gathered(each, both, side) for side, each in enumerate((a, b), 1)]
+    step = max(1, _AT_ONCE // max(1, *(len(each.size) for each in sides)))
+    parts = [
+        estimates.distinguish(*(_sums(each, slice(first, first + step)) for each in sides))
+        for first in range(0, max(1, a.counts.shape[1]), step)
+    ]
+    found = Differences(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+    return replace(found, q=estimates.false_discovery_rates(found.p))
+
+
+def _gathered(usage: Usage, shared: np.ndarray, side: int) -> Usage:
+    """One entry for each work within each stratum. Works that both groups have are numbered alike."""
+    usage = usage.take(np.flatnonzero(usage.size))
+    is_shared = np.isin(usage.work, shared)
+    own = np.unique(usage.work[~is_shared])
+    work = np.where(is_shared, np.searchsorted(shared, usage.work), np.searchsorted(own, usage.work))
+    work = work % _MOST_WORKS + np.where(is_shared, 0, side * _MOST_WORKS)
+    strata = 0 if usage.stratum is None else usage.stratum
+    parts, part = np.unique(strata * 3 * _MOST_WORKS + work, return_inverse=True)
+    stratum, work = np.divmod(parts, 3 * _MOST_WORKS)
+    counts = (grouping(part, len(parts)).T @ usage.counts).tocsc()
+    return Usage(counts, np.bincount(part, usage.size), work, None if usage.stratum is None else stratum)
+
+
+def _sums(usage: Usage, words: slice) -> Sums:
+    total = usage.counts[:, words].toarray(order="C").astype(float)
+    size = usage.size if usage.stratum is None else np.repeat(usage.size[:, None], total.shape[1], axis=1)
+    return Sums(usage.work, size, total, total, usage.stratum, "rate")

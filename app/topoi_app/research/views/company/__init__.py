@@ -1,0 +1,1 @@
+"""The company of a word: its neighbours, its phrases, and their tone."""
