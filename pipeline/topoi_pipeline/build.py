@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from loky import cpu_count
 
 from topoi.anchors import anchor_kept_builds, save_anchors
 from topoi.builds import current_bundle, publish, sole_builder
@@ -23,6 +24,7 @@ from topoi.outlines import save_outlines
 from topoi.project import Project
 from topoi.solr.indexes import check_solr
 from topoi.solr.runtime import existing_solr, ready, running_solr
+from topoi_pipeline.forecast import Forecast, costs, training_cost
 from topoi_pipeline.inputs import Inputs, Record, pages_digest, served_record
 from topoi_pipeline.models.alignment import first_astray
 from topoi_pipeline.models.mallet import import_model
@@ -46,6 +48,7 @@ class Stage:
 
 @dataclass
 class Report:
+    forecast: Forecast
     stages: list[Stage] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     build: str = ""
@@ -55,6 +58,7 @@ class Report:
     @contextmanager
     def stage(self, name: str, pages: int = 0, tokens: int | None = None) -> Iterator[Stage]:
         self.stages.append(stage := Stage(name, pages, tokens))
+        self.forecast.begin(name)
         started = time.perf_counter()
         yield stage
         stage.seconds = time.perf_counter() - started
@@ -69,7 +73,7 @@ def build(
     corrections: Sequence[Correction] = (),
     force: bool = False,
 ) -> Report:
-    report = Report()
+    report = Report(runner.forecast)
     with sole_builder(project), explaining_full_disk(project.state):
         inputs = Inputs(project, corrections)
         previous = current_bundle(project) if keep_models else None
@@ -126,10 +130,14 @@ def build(
 def _make_bundle(prepared: Prepared, previous: Bundle | None, report: Report) -> Bundle:
     project, size = prepared.project, len(prepared.corpus.pages)
     with report.stage("annotate", size) as stage:
+        stage.tokens = int(prepared.tokens.lengths.sum())
+        report.forecast.costs = costs(
+            project.settings, stage.tokens, size, cpu_count(), previous.models if previous else ()
+        )
+        report.forecast.at_most = any(prepared.runner.cache.glob("models/*"))
         pages = prepared.pages
         material = prepared.vocabularies.material
         vocabulary = word_table(material.forms, material.lemmas, prepared.originals == np.arange(size))
-        stage.tokens = int(prepared.tokens.lengths.sum())
     folders, settings = {}, {}
     for name, wanted in project.settings.models.items():
         if folder := _make_model(name, prepared.sized(wanted), prepared, previous, report):
@@ -192,7 +200,9 @@ def _make_model(
         )
         return None
     training = prepared.training(settings)
-    with report.stage(f"train {name}", int(training.sum()), int(bags.counts.sum(axis=1)[training].sum())):
+    pages, tokens = int(training.sum()), int(bags.counts.sum(axis=1)[training].sum())
+    report.forecast.costs[f"train {name}"] = training_cost(settings, tokens, pages, cpu_count())
+    with report.stage(f"train {name}", pages, tokens):
         return train_model(name, bags, settings, training, runner)
 
 

@@ -10,6 +10,7 @@ from concurrent.futures import Executor, Future
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
+from functools import partial
 from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import Any, TypeVar
@@ -19,6 +20,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
 from topoi.errors import TopoiError
+from topoi_pipeline.forecast import Forecast
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -37,6 +39,7 @@ class Runner:
     cache: Path
     executor: Executor | None = None
     progress: Progress = field(default_factory=_progress)
+    forecast: Forecast = field(default_factory=Forecast)
     used: set[Path] = field(default_factory=set)
     # By a folder in the cache: the archive that was unpacked into it.
     unpacked: dict[Path, Path] = field(default_factory=dict)
@@ -52,8 +55,16 @@ class Runner:
     def bar(self, label: str, total: float) -> Iterator[Callable[[float], None]]:
         """Yield a function that advances a progress bar."""
         task = self.progress.add_task(label, total=total)
+        self.forecast.advance(done := 0.0)
+
+        def advance(steps: float) -> None:
+            nonlocal done
+            done += steps
+            self.progress.advance(task, steps)
+            self.forecast.advance(min(done / (total or 1), 1))
+
         try:
-            yield lambda steps: self.progress.advance(task, steps)
+            yield advance
         finally:
             self.progress.remove_task(task)
 
@@ -70,7 +81,7 @@ class Runner:
 def running(cache: Path, console: Console, executor: Executor | None = None) -> Iterator[Runner]:
     """A runner with progress bars, on `executor` or else on a local pool of processes."""
     with nullcontext(executor) if executor else _pool() as workers, _progress(console) as progress:
-        yield Runner(cache, workers, progress)
+        yield Runner(cache, workers, progress, Forecast(partial(console.out, highlight=False)))
 
 
 class _Pool(loky.ProcessPoolExecutor):
