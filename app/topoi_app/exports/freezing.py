@@ -10,6 +10,7 @@ from topoi.errors import Unavailable
 from topoi.i18n import _, number
 from topoi.steps import STEPS
 from topoi_app import figures
+from topoi_app.exports import company
 from topoi_app.exports.method_version import method_version
 from topoi_app.exports.methods import compared_in, methods
 from topoi_app.research.corpus.build import Build
@@ -32,6 +33,7 @@ from topoi_app.workspace.owned import new_id
 # How many pages a finding cites: of a list, of each group, and of each of the most distinctive topics.
 LIST_PAGES, GROUP_PAGES, TOPIC_PAGES = 200, 25, 10
 CITED_TOPICS = 10
+_ROWS = {"concordance": LIST_PAGES, "distinctive": 100}
 ANSWERS: dict[View, Callable[[Selection], Any]] = {
     "search": search,
     "concordance": concordance,
@@ -40,6 +42,7 @@ ANSWERS: dict[View, Callable[[Selection], Any]] = {
     "challenge": challenge,
     "distinguish": distinguish,
     "volumes": volume_list,
+    **company.ANSWERS,
 }
 
 
@@ -52,7 +55,7 @@ def freeze(
 ) -> Finding:
     build, hidden = selection.build, hidden_topics(selection.build)
     # The cut and the step are spelt out, since their defaults are not the finding's to rely on.
-    query = selection.query.but(cut=selection.cut, rows=LIST_PAGES if view == "concordance" else 20, facet="")
+    query = selection.query.but(cut=selection.cut, rows=_ROWS.get(view, 20), facet="")
     if view == "timeline":
         query = query.but(bin=query.bin or unit_of(selection))
     found = outcome(selection.but(query), view, hidden)
@@ -105,19 +108,23 @@ def _counts(found: Results) -> Table:
 
 
 def _sentences(view: View, result: Any) -> list[str]:
-    if view in ("compare", "timeline"):
+    if view in ("compare", "timeline", *company.ANSWERS):
         return result.headline()
     if view == "challenge":
         return [result.conclusion, result.sentence]
     if view in ("distinguish", "volumes"):
         return [result.sentence]
     matching = _("Matching pages: %(count)s.", count=number(result.total))
+    if view == "concordance" and result.order:
+        counts = {"count": number(result.occurrences), "kept": number(result.next)}
+        return [_("Lines: %(count)s, of which the first %(kept)s are kept.", **counts)]
     if view == "concordance" and result.has_more:
         return [matching, _("The lines are those of the first %(count)s.", count=number(result.next))]
     return [matching]
 
 
 def _figures(build: Build, view: View, result: Any) -> Iterator[tuple[str, figures.Figure]]:
+    yield from company.drawn(result)
     if view == "compare":
         for _measure, figure in figures.groups(result):
             yield _("The groups, with 95%% intervals clustered by work."), figure
@@ -151,6 +158,12 @@ def _evidence(selection: Selection, view: View, result: Any) -> Iterator[CitedPa
     query = selection.query
     if view == "distinguish":
         yield from _distinctive(selection, result)
+    elif view in company.ANSWERS:
+        yield from company.evidence(selection, result)
+    elif view == "concordance" and result.order:
+        yield CitedPages(
+            name=_("Matching pages"), pages=list({e.page.id: e.page for e in result.lines}.values())
+        )
     elif compared := compared_in(selection, view, result):
         for group in compared:
             yield _best(

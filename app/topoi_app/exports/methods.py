@@ -11,6 +11,7 @@ from topoi.i18n import _, exactly, ngettext, number
 from topoi.openings import OPENING_WORDS
 from topoi.steps import STEPS
 from topoi.words import OPENING
+from topoi_app.exports import company
 from topoi_app.research.corpus.asides import words_aside
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.topics import TopicId
@@ -23,6 +24,7 @@ from topoi_app.research.stats.estimates import MIN_MATCHING_WORKS
 from topoi_app.research.stats.uncertainty import LEAST_ERRORS
 from topoi_app.research.views.asides import kind_name
 from topoi_app.research.views.challenge import POOR_OCR
+from topoi_app.research.views.company.surroundings import MOST_GROUPS
 from topoi_app.research.views.compare import overlap
 from topoi_app.research.views.counting.groups import Group, groups, held_fields, left_out
 from topoi_app.research.views.counting.measures import counted_words
@@ -40,12 +42,13 @@ PAPER = (
 )
 # The views that know nothing of groups and intervals.
 _LISTS = ("search", "concordance", "volumes")
+# A distinction is between all pages of the groups, whatever is looked for in them.
+_DISTINCTIONS = ("distinguish", "distinctive")
 
 
 def methods(selection: Selection, view: str, result: Any, hidden: list[str]) -> str:
     sentences = [*_corpus(selection.build), *_scope(selection)]
-    # A distinction is between all pages of the groups, whatever is looked for in them.
-    if view != "distinguish":
+    if view not in _DISTINCTIONS:
         sentences += _question(selection)
     sentences += _forms(selection, view)
     if hidden:
@@ -53,12 +56,17 @@ def methods(selection: Selection, view: str, result: Any, hidden: list[str]) -> 
             _("The hidden topics %(topics)s were not proposed or listed.", topics=", ".join(hidden))
         )
     compared = compared_in(selection, view, result)
-    if view not in _LISTS:
+    if view in (*company.ANSWERS, "concordance"):
+        sentences += company.method(selection.query, view, result)
+        sentences += _groups(selection, compared, view) if compared else []
+        sentences += _held(selection) if view not in ("concordance", "phrases") else []
+    elif view not in _LISTS:
         sentences += _measure(selection, view)
         sentences += _groups(selection, compared, view)
         sentences += _course(result) if view == "timeline" else []
         sentences += _intervals(selection, view)
-    if not compared and selection.query.sort != "score":
+    by_pages = view not in company.ANSWERS and not (view == "concordance" and result.order)
+    if by_pages and not compared and selection.query.sort != "score":
         oldest = selection.query.sort == "date"
         sentences.append(
             _("Pages are listed oldest first.") if oldest else _("Pages are listed newest first.")
@@ -70,6 +78,8 @@ def compared_in(selection: Selection, view: str, result: Any) -> list[Group]:
     """The groups that a result is about, which need not be all that the question has."""
     if view == "timeline":
         return groups(selection, len(result.series))
+    if view in ("collocates", "phrases", "tone"):
+        return groups(selection, MOST_GROUPS)
     return [] if view in _LISTS else groups(selection)[: None if view == "compare" else 2]
 
 
@@ -222,7 +232,7 @@ def _forms(selection: Selection, view: str) -> Iterator[str]:
         each.value for each in build.fields.flat([*selection.conditions, *grouping]) if each.field == ".q"
     ]
     asked = [word for text in searches for word in keywords.typed_words(keywords.parse(build, text)[0])]
-    if view != "distinguish":
+    if view not in _DISTINCTIONS:
         asked += keywords.typed_words(selection.keywords) if selection.keywords else []
         asked += [seed for concept in selection.concepts for seed in concept.seeds]
     for word in dict.fromkeys(word for word in asked if word.forms):
@@ -281,7 +291,7 @@ def _measure(selection: Selection, view: str) -> Iterator[str]:
 def _groups(selection: Selection, compared: list[Group], view: str) -> Iterator[str]:
     if split := selection.query.split:
         yield _("The pages were grouped by “%(field)s”.", field=selection.build.fields.spoken(split))
-    if split and view in ("timeline", "compare"):
+    if split and view not in ("challenge", *_DISTINCTIONS):
         yield from left_out(selection, compared)
     elif compared:
         names = "; ".join(f"“{group.name}” ({', '.join(group.conditions)})" for group in compared)
@@ -306,6 +316,17 @@ def _course(result: Timeline) -> Iterator[str]:
         yield _("A further curve counts the pages that have a seed of every concept.")
 
 
+def _held(selection: Selection) -> Iterator[str]:
+    if hold := held_fields(selection):
+        yield ngettext(
+            "To hold %(fields)s constant, the groups were reweighted to the same mix of its values, "
+            "with Mantel and Haenszel’s weights.",
+            "To hold %(fields)s constant, the groups were reweighted to the same mix of the combinations "
+            "of their values, with Mantel and Haenszel’s weights.",
+            len(hold),
+        ) % {"fields": named(selection, hold)}
+
+
 def _intervals(selection: Selection, view: str) -> Iterator[str]:
     query, build = selection.query, selection.build
     yield _(
@@ -325,14 +346,8 @@ def _intervals(selection: Selection, view: str) -> Iterator[str]:
             "standard errors towards zero, with the groups’ own spreads and with these exchanged.",
             errors=number(LEAST_ERRORS, 2),
         )
-    if view != "timeline" and (hold := held_fields(selection)):
-        yield ngettext(
-            "To hold %(fields)s constant, the groups were reweighted to the same mix of its values, "
-            "with Mantel and Haenszel’s weights.",
-            "To hold %(fields)s constant, the groups were reweighted to the same mix of the combinations "
-            "of their values, with Mantel and Haenszel’s weights.",
-            len(hold),
-        ) % {"fields": named(selection, hold)}
+    if view != "timeline":
+        yield from _held(selection)
     if view == "challenge":
         yield _(
             "The comparison was repeated in the trials that the data lists; "

@@ -10,7 +10,7 @@ from fastapi.responses import StreamingResponse
 
 from topoi.errors import TopoiError
 from topoi.i18n import _
-from topoi_app.exports import lists
+from topoi_app.exports import company, lists
 from topoi_app.exports.citations import CITATION_WRITERS, Citation, CitationFormat, cite, openings
 from topoi_app.exports.footnotes import Footnote, as_lines, footnote
 from topoi_app.exports.freezing import ANSWERS
@@ -25,12 +25,11 @@ from topoi_app.routes.context import CurrentBuild, OpenWorkspace, Selected
 from topoi_app.routes.guard.access import Reader
 from topoi_app.routes.guard.proxy import is_https
 from topoi_app.workspace.bookmarks import bookmarks
+from topoi_app.workspace.findings import View
 
 router = APIRouter(include_in_schema=False)
 
-Exported = Literal[
-    "search", "texts", "concordance", "timeline", "compare", "challenge", "distinguish", "volumes"
-]
+Exported = Literal[View, "texts"]
 CitedAs = Literal[CitationFormat, "txt"]
 INCOMPLETE = b"\r\nINCOMPLETE: this download failed here. Download it again.\r\n"
 _TYPES = {
@@ -113,7 +112,7 @@ def export(_reader: Reader, view: Exported, kind: TableFormat, selection: Uncarr
     elif view == "concordance":
         table = line_table(every_line(selection))
     else:
-        table = ANSWERS[view](selection).table()
+        table = (ANSWERS | company.DOWNLOADS)[view](selection).table()
     return table_download(view, kind, table)
 
 

@@ -18,7 +18,19 @@ from topoi_app.research.question.query import Query
 from topoi_app.workspace.database import Workspace
 from topoi_app.workspace.owned import VISIBLE, Owned
 
-View = Literal["search", "concordance", "timeline", "compare", "challenge", "distinguish", "volumes"]
+View = Literal[
+    "search",
+    "concordance",
+    "timeline",
+    "compare",
+    "challenge",
+    "distinguish",
+    "collocates",
+    "phrases",
+    "tone",
+    "distinctive",
+    "volumes",
+]
 Cell = str | int | float | None
 
 

@@ -75,6 +75,33 @@ def test_every_view_can_be_frozen_and_verified(desk, differences, view):
         assert files["data.csv"] == desk.get(f"export/{view}.csv", params=QUESTION).content
 
 
+@pytest.mark.parametrize(
+    ("view", "facts"),
+    [
+        ("collocates", ["at most 3 words", "logDice", "Benjamini", "hold “subject” constant"]),
+        ("phrases", ["up to 4 adjoining words", "“Knaben” (school:Knaben)"]),
+        ("tone", ["Klenner", "struck from the lexicon: tapfer"]),
+        ("distinctive", ["10,000 words", "Benjamini"]),
+        ("concordance", ["near “Festung”", "random order (draw 7)"]),
+    ],
+)
+def test_the_company_of_a_word_can_be_frozen_and_verified(desk, differences, view, facts):
+    question = QUESTION | {
+        "span": 3,
+        "struck": "tapfer",
+        "near": "Festung",
+        "line_order": "random",
+        "draw": 7,
+    }
+    files = unpacked(desk, finding := save(desk, view, question))
+    assert differences(files) == ""
+    assert ("figure.html" in files) == (view in ("collocates", "tone"))
+    assert json.loads(files["citations.csl.json"]) and desk.get(f"findings/{finding}").ok
+    assert [fact for fact in facts if fact not in files["methods.txt"].decode()] == []
+    exported = desk.get(f"export/{view}.csv", params=question).content.splitlines()
+    assert len(kept := set(files["data.csv"].splitlines())) > 10 and kept <= set(exported)
+
+
 def test_the_methods_state_the_real_settings(desk):
     question = QUESTION | {"rank": "paper", "cut": 0.125, "from": 1872, "reprints": "once"}
     methods = unpacked(desk, save(desk, question=question))["methods.txt"].decode()
