@@ -130,9 +130,13 @@ class Forecast:
         return max(by_bar or 0.0, by_cost) + pace * sum(filter(None, later))
 
     def _tell(self) -> None:
-        self._said, steps = self.clock(), ["read", *self.costs]
-        count = f" of {len(steps)}" if self.costs else ""
-        line = f"Step {steps.index(self._step) + 1}{count}: {self._step}"
+        self._said = self.clock()
+        count = f" of {1 + len(self.costs)}" if self.costs else ""
+        # By the plan once there is one, since a model may be left out.
+        number = (
+            2 + list(self.costs).index(self._step) if self._step in self.costs else 1 + len(self._finished)
+        )
+        line = f"Step {number}{count}: {self._step}"
         if (left := self.left()) is not None:
             line += f"; {'at most ' * self.at_most}about {spoken(left)} left"
         self.say(line)

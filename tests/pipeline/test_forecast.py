@@ -17,9 +17,10 @@ def simulated(planned, seconds, **options):
     now, told = 0.0, []
     forecast = Forecast(lambda line: told.append((line, forecast.left(), now)), lambda: now, **options)
     forecast.begin("read")
-    forecast.costs = planned
     for step, length in seconds.items():
         forecast.begin(step)
+        # Only the second step finds the corpus's size.
+        forecast.costs = planned
         for fraction in np.linspace(0, 1, 101):
             now += length / 100 * bool(fraction)
             forecast.advance(fraction)
