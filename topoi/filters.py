@@ -15,7 +15,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from topoi import steps
 from topoi.errors import TopoiError
-from topoi.i18n import _, written_date
+from topoi.i18n import _, written_date, written_span
 from topoi.steps import STEPS, TIME_FIELDS, Step
 
 Pages = TypeVar("Pages")
@@ -230,13 +230,11 @@ def _weeks(condition: Filter) -> tuple[int, int]:
 
 
 def _span(span: str) -> str:
-    first, dots, last = (written_date(part.strip()) for part in span.partition(".."))
-    if not first:
-        return _("up to %(year)s", year=last)
-    if dots and not last:
-        return _("from %(year)s", year=first)
+    first, dots, last = (part.strip() for part in span.partition(".."))
+    if not (first and last):
+        return written_date(f"{first}{'–' * bool(dots)}{last}")
     # Dates have hyphens of their own.
-    return (" – " if len(span) > len("1871..1918") else "–").join(filter(None, [first, last]))
+    return written_span(first, last, " – " if "-" in first[1:] + last[1:] else "–")
 
 
 def _week_span(condition: Filter) -> str:

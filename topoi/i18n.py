@@ -67,11 +67,18 @@ def percent(share: float | None) -> str:
     return "–" if share is None else _("%(number)s%%", number=points(share))
 
 
+def written_span(first: str, last: str, dash: str = "–") -> str:
+    """After a year BC, a bare one would seem to be BC too."""
+    begins, ends = (end.startswith("-") or end.endswith("BC") for end in (first, last))
+    end = _("AD %(date)s", date=written_date(last)) if begins and not ends else written_date(last)
+    return f"{written_date(first)}{dash}{end}"
+
+
 def written_date(text: str) -> str:
     """`1918-10-15`, `44 BC`, `-44` or `1871–` as the language writes it; anything else as it is."""
     first, dash, last = text.partition("–")
     if dash and first and last:
-        return f"{written_date(first)}–{written_date(last)}"
+        return written_span(first, last)
     if dash:
         return (
             _("from %(year)s", year=written_date(first))

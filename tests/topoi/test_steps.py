@@ -106,5 +106,6 @@ def test_steps_run_through_the_turn_of_the_era_without_a_year_0(unit):
 def test_times_before_the_era_in_words():
     describe = sieve_of([(-44,)])[0].fields.describe
     assert describe(["year:-49..-44"]) == "49 BC–44 BC"
+    assert describe(["year:-27..14"]) == "27 BC–AD 14"
     assert describe(["decade:-50"]) == "50 BC–41 BC"
     assert describe(["day:-44-03-15.."]) == "from 44-03-15 BC"

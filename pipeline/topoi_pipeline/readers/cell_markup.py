@@ -9,13 +9,13 @@ from lxml import etree
 from topoi_pipeline.readers.html import html_text
 from topoi_pipeline.readers.markup import html_tree
 
-_NAMES = (
-    "a|article|b|big|blockquote|body|br|center|cite|dd|del|div|dl|dt|em|figcaption|figure|font|footer|h[1-6]|head"
-    "|header|hr|html|i|img|ins|li|link|mark|meta|nav|ol|p|pre|script|section|small|span|strong|style|sub|sup"
-    "|table|tbody|td|th|thead|title|tr|u|ul"
+_AROUND_TEXT = (
+    "a|article|b|big|blockquote|body|center|cite|dd|del|div|dl|dt|em|figcaption|figure|font|footer|h[1-6]"
+    "|header|html|i|ins|li|mark|nav|ol|p|pre|section|small|span|strong|sub|sup|table|tbody|td|th|thead|tr|u|ul"
 )
-# <I> alone may be an editor's addition, or a ticker symbol.
-_MARKUP = re.compile(rf"</(?:{_NAMES})\s*>|<(?:br|hr|img)(?:[\s/][^<>]{{0,500}})?>|\A\s*<p>", re.I)
+_NAMES = f"{_AROUND_TEXT}|br|head|hr|img|link|meta|script|style|title"
+# <I> alone may be an editor's addition or a ticker symbol, and a text may quote a script.
+_MARKUP = re.compile(rf"</(?:{_AROUND_TEXT})\s*>|<br\s*/?>|\A\s*<p>", re.I)
 # The angle brackets of <sic> or <ida@example.org> belong to the text.
 _NO_TAG = re.compile(
     rf"<(?!(?:{_NAMES})(?:\s*/?>|\s+[\w-]+=)|[!?/])(?=([^\s<>]*>?))(?![^<>]*=[\"']|[^<>]*/>)", re.I

@@ -71,4 +71,6 @@ def _period(build: Build, unit: Unit, first: int, last: int) -> Period:
         filters.append(f"-{build.fields.ours(unit)}")
     if unit == "week":
         ends = ends[0], STEPS["day"].when(7 * (last + 1))
-    return Period("–".join(dict.fromkeys(ends)), filters)
+    # Periods are kept for readers of every language, so their names are as dates are stored.
+    names = (f"{end[1:]} BC" if end.startswith("-") else end for end in dict.fromkeys(ends))
+    return Period("–".join(names), filters)
