@@ -16,6 +16,7 @@ from pydantic import TypeAdapter, ValidationError
 from topoi import steps
 from topoi.errors import TopoiError
 from topoi.i18n import _, written_date, written_span
+from topoi.names import Name
 from topoi.steps import STEPS, TIME_FIELDS, Step
 
 Pages = TypeVar("Pages")
@@ -179,6 +180,10 @@ class Sieve(ABC, Generic[Pages]):
     @abstractmethod
     def described(self, text: str) -> Pages: ...
 
+    @abstractmethod
+    def bearing(self, name: Name, spelling: str | None) -> Pages:
+        """The pages with a name: in one spelling, or in any."""
+
     def passing(self, conditions: Iterable[str]) -> Pages:
         return self.all_of([pages for _field, pages in self.by_field(conditions)], [])
 
@@ -249,6 +254,16 @@ def _decade(start: str) -> str:
     return _("the %(decade)ss", decade=start)
 
 
+def _spelt(condition: Filter) -> tuple[Name, str]:
+    """place:Köln|Cöln."""
+    name, bar, spelling = condition.value.rpartition("|")
+    if not bar:
+        raise TopoiError(
+            _("“%(filter)s” needs a name and a spelling, such as place:Köln|Cöln.", filter=condition)
+        )
+    return Name.parse(name), spelling
+
+
 class Kind(NamedTuple):
     pages: Callable[[Filter, Sieve], Any]
     phrase: Callable[[Filter, Fields], str] = lambda each, fields: each.value
@@ -282,6 +297,16 @@ KINDS = {
     ".strongest": Kind(
         lambda each, sieve: sieve.strongest(each.value),
         lambda each, fields: _("strongest topic %(topic)s", topic=each.value),
+    ),
+    ".name": Kind(
+        lambda each, sieve: sieve.bearing(Name.parse(each.value), None),
+        lambda each, fields: _("pages with %(keywords)s", keywords=Name.parse(each.value).described()),
+    ),
+    ".spelling": Kind(
+        lambda each, sieve: sieve.bearing(*_spelt(each)),
+        lambda each, fields: _(
+            "%(name)s spelt “%(spelling)s”", name=_spelt(each)[0].described(), spelling=_spelt(each)[1]
+        ),
     ),
     ".copies": Kind(
         lambda each, sieve: sieve.copies(each.value),

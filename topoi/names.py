@@ -25,6 +25,10 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 STRUCK = -1
 
 
+def kind_words() -> dict[str, str]:
+    return dict(zip(KINDS, (_("person"), _("place"), _("organisation"), _("other name")), strict=True))
+
+
 class Name(NamedTuple):
     kind: Kind
     text: str
@@ -44,6 +48,9 @@ class Name(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.kind}:{self.text}"
+
+    def described(self) -> str:
+        return _("“%(name)s” (%(kind)s)", name=self.text, kind=kind_words()[self.kind])
 
 
 class Correction(NamedTuple):
@@ -152,6 +159,11 @@ class Register:
         counts.sort_indices()
         return counts
 
-    def rows(self, name: Name) -> np.ndarray:
-        """Its spellings."""
-        return np.flatnonzero(self.of_row == self.numbers.get(str(name), len(self.numbers)))
+    def rows(self, name: Name, spelling: str | None = None) -> np.ndarray:
+        """Its spellings, or one of them."""
+        rows = np.flatnonzero(self.of_row == self.numbers.get(str(name), len(self.numbers)))
+        return (
+            rows
+            if spelling is None
+            else rows[np.asarray(pc.equal(self.found.spellings.take(rows), spelling))]
+        )

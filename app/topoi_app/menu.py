@@ -39,6 +39,7 @@ def places(build: Build | None) -> list[Place]:
                 Place(_("Phrases"), "phrases"),
                 Place(_("Tone"), "tone", offered=bool(build and text_of(build).lexicon)),
             ),
+            Place(_("Names"), "names", offered=bool(build and build.bundle.names)),
             Place(_("Over time"), "timeline", offered=bool(build and build.cells.span)),
             Place(_("Compare"), "compare"),
             _group(

@@ -10,7 +10,7 @@ from topoi.errors import Unavailable
 from topoi.i18n import _, number
 from topoi.steps import STEPS
 from topoi_app import figures
-from topoi_app.exports import company
+from topoi_app.exports import company, names
 from topoi_app.exports.method_version import method_version
 from topoi_app.exports.methods import compared_in, methods
 from topoi_app.research.corpus.build import Build
@@ -23,6 +23,8 @@ from topoi_app.research.views.counting import measures
 from topoi_app.research.views.counting.axis import unit_of
 from topoi_app.research.views.counting.sentences import on_basis
 from topoi_app.research.views.distinguish import Distinctions, distinguish
+from topoi_app.research.views.names.profile import Profile
+from topoi_app.research.views.names.spread import narrowed
 from topoi_app.research.views.search import Results, search
 from topoi_app.research.views.table import Table
 from topoi_app.research.views.timeline import timeline
@@ -33,7 +35,7 @@ from topoi_app.workspace.owned import new_id
 # How many pages a finding cites: of a list, of each group, and of each of the most distinctive topics.
 LIST_PAGES, GROUP_PAGES, TOPIC_PAGES = 200, 25, 10
 CITED_TOPICS = 10
-_ROWS = {"concordance": LIST_PAGES, "distinctive": 100}
+_ROWS = {"names": LIST_PAGES, "concordance": LIST_PAGES, "distinctive": 100}
 ANSWERS: dict[View, Callable[[Selection], Any]] = {
     "search": search,
     "concordance": concordance,
@@ -42,6 +44,7 @@ ANSWERS: dict[View, Callable[[Selection], Any]] = {
     "challenge": challenge,
     "distinguish": distinguish,
     "volumes": volume_list,
+    "names": names.answer,
     **company.ANSWERS,
 }
 
@@ -56,11 +59,13 @@ def freeze(
     build, hidden = selection.build, hidden_topics(selection.build)
     # The cut and the step are spelt out, since their defaults are not the finding's to rely on.
     query = selection.query.but(cut=selection.cut, rows=_ROWS.get(view, 20), facet="")
-    if view == "timeline":
+    corrections = names.corrections_behind(selection, view)
+    if view == "timeline" or (view == "names" and query.name):
         query = query.but(bin=query.bin or unit_of(selection))
     found = outcome(selection.but(query), view, hidden)
     if hidden != hidden_topics(build):
         raise Unavailable(_("A topic was hidden or shown just now; look at the result again, then save it."))
+    names.check_unchanged(selection, view, names.correcting(corrections))
     return Finding(
         id=new_id(),
         title=title,
@@ -75,6 +80,7 @@ def freeze(
         fingerprint=build.bundle.manifest.fingerprint,
         corpus_language=build.settings.language,
         hidden=hidden,
+        corrections=corrections,
         language=i18n.language.get(),
         lessons={c.lesson.id: CarriedLesson.of(build, c.lesson) for c in selection.concepts if c.lesson},
         outcome=found,
@@ -112,7 +118,7 @@ def _sentences(view: View, result: Any) -> list[str]:
         return result.headline()
     if view == "challenge":
         return [result.conclusion, result.sentence]
-    if view in ("distinguish", "volumes"):
+    if view in ("distinguish", "volumes", "names"):
         return [result.sentence]
     matching = _("Matching pages: %(count)s.", count=number(result.total))
     if view == "concordance" and result.order:
@@ -125,7 +131,9 @@ def _sentences(view: View, result: Any) -> list[str]:
 
 def _figures(build: Build, view: View, result: Any) -> Iterator[tuple[str, figures.Figure]]:
     yield from company.drawn(result)
-    if view == "compare":
+    if isinstance(result, Profile):
+        yield from _figures(build, "timeline", result.timeline) if result.timeline else ()
+    elif view == "compare":
         for _measure, figure in figures.groups(result):
             yield _("The groups, with 95%% intervals clustered by work."), figure
     elif view == "challenge":
@@ -158,6 +166,8 @@ def _evidence(selection: Selection, view: View, result: Any) -> Iterator[CitedPa
     query = selection.query
     if view == "distinguish":
         yield from _distinctive(selection, result)
+    elif isinstance(result, Profile):
+        yield _best(result.name, selection.but(narrowed(selection, ("name", result.id))), LIST_PAGES)
     elif view in company.ANSWERS:
         yield from company.evidence(selection, result)
     elif view == "concordance" and result.order:

@@ -11,7 +11,7 @@ from topoi.i18n import _, exactly, ngettext, number
 from topoi.openings import OPENING_WORDS
 from topoi.steps import STEPS
 from topoi.words import OPENING
-from topoi_app.exports import company
+from topoi_app.exports import company, names
 from topoi_app.research.corpus.asides import words_aside
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.topics import TopicId
@@ -41,7 +41,7 @@ PAPER = (
     "TM ’15, Melbourne. ACM. https://doi.org/10.1145/2809936.2809939"
 )
 # The views that know nothing of groups and intervals.
-_LISTS = ("search", "concordance", "volumes")
+_LISTS = ("search", "concordance", "volumes", "names")
 # A distinction is between all pages of the groups, whatever is looked for in them.
 _DISTINCTIONS = ("distinguish", "distinctive")
 
@@ -51,6 +51,9 @@ def methods(selection: Selection, view: str, result: Any, hidden: list[str]) -> 
     if view not in _DISTINCTIONS:
         sentences += _question(selection)
     sentences += _forms(selection, view)
+    sentences += names.method(selection, view)
+    if view == "names" and selection.query.name and result.timeline:
+        sentences += [*_course(result.timeline), *_intervals(selection, "timeline")]
     if hidden:
         sentences.append(
             _("The hidden topics %(topics)s were not proposed or listed.", topics=", ".join(hidden))

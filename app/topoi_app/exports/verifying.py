@@ -82,7 +82,8 @@ def recompute(project: Project, solr: Callable[[], Solr], finding: Finding, buil
     def lesson(own: Build, name: str) -> Lesson | None:
         return finding.lessons[name].in_rows(own, name) if name in finding.lessons else None
 
-    opened = Builds(project, solr, lambda _build: labels, lessons=lesson).open(build)
+    corrections = tuple(finding.corrections)
+    opened = Builds(project, solr, lambda _build: labels, lambda _build: corrections, lesson).open(build)
     i18n.language.set(finding.language if finding.language in i18n.LANGUAGES else "en")
     found = outcome(Selection(opened, finding.query.but(build=build)), finding.view, finding.hidden)
     return Outcome.model_validate_json(found.model_dump_json().replace(build, finding.build))

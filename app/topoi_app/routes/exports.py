@@ -10,7 +10,7 @@ from fastapi.responses import StreamingResponse
 
 from topoi.errors import TopoiError
 from topoi.i18n import _
-from topoi_app.exports import company, lists
+from topoi_app.exports import company, lists, names
 from topoi_app.exports.citations import CITATION_WRITERS, Citation, CitationFormat, cite, openings
 from topoi_app.exports.footnotes import Footnote, as_lines, footnote
 from topoi_app.exports.freezing import ANSWERS
@@ -111,6 +111,8 @@ def export(_reader: Reader, view: Exported, kind: TableFormat, selection: Uncarr
         table = lists.hit_table(selection, with_text=view == "texts")
     elif view == "concordance":
         table = line_table(every_line(selection))
+    elif view == "names":
+        table = names.whole_table(selection)
     else:
         table = (ANSWERS | company.DOWNLOADS)[view](selection).table()
     return table_download(view, kind, table)

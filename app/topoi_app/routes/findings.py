@@ -8,6 +8,7 @@ from topoi.builds import published
 from topoi.errors import TopoiError
 from topoi.files import fingerprint
 from topoi.i18n import _
+from topoi_app.exports import names
 from topoi_app.exports.archive import checked_svg, tables, zipped
 from topoi_app.exports.citations import openings
 from topoi_app.exports.freezing import freeze, hidden_topics
@@ -38,6 +39,7 @@ def save_finding(
     title: Name,
     shown: Annotated[str, Form()] = "",
     shown_hiding: Annotated[str, Form()] = "",
+    shown_names: Annotated[str, Form()] = "",
     note: Note = "",
     svg: Annotated[str, Form()] = "",
 ) -> Response:
@@ -47,6 +49,8 @@ def save_finding(
         )
     if shown_hiding and shown_hiding != hiding(selection.build):
         raise TopoiError(_("A topic was hidden or shown just now; look at the result again, then save it."))
+    if shown_names:
+        names.check_unchanged(selection, view, shown_names)
     drawing = checked_svg(svg) if svg else None
     finding = freeze(selection, view, title=title, note=note, portal=portal_address(request), svg=drawing)
     cited = (each for part in finding.outcome.evidence for each in part.pages)

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict
 from topoi.builds import cite_build, cited_builds, release_build
 from topoi.errors import NotFound
 from topoi.i18n import _
+from topoi.names import Correction
 from topoi.project import Project
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.following import follow_page
@@ -30,6 +31,7 @@ View = Literal[
     "tone",
     "distinctive",
     "volumes",
+    "names",
 ]
 Cell = str | int | float | None
 
@@ -95,6 +97,8 @@ class Finding(BaseModel):
     language: str
     # By their ids, so that it can be computed again without the workspace.
     lessons: dict[str, CarriedLesson] = {}
+    # Those of names that stood, if the result depends on them.
+    corrections: list[Correction] = []
     outcome: Outcome
     # As her browser drew the first figure.
     svg: str | None

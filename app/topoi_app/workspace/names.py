@@ -24,6 +24,7 @@ class Made:
     counts_as: str | None
     owner: str
     shared: bool
+    # The same for all that were made in one go.
     created: str
     # Who took it back, and when.
     undone_by: str | None = None
@@ -84,12 +85,15 @@ def correct(
     )
 
 
-def undo(workspace: Workspace, number: int, owner: str) -> None:
-    made = next((each for each in history(workspace, owner) if each.id == number), None)
-    if not made:
+def undo(workspace: Workspace, numbers: Sequence[int], owner: str) -> None:
+    seen = {each.id: each for each in history(workspace, owner)}
+    if not seen.keys() >= set(numbers):
         raise NotFound(_("This is not in your workspace: it was deleted, or it is someone else’s."))
-    if not made.undone:
-        _add(workspace, [(made.name, made.counts_as, owner, made.shared and bool(owner), number)])
+    chosen = (seen[number] for number in set(numbers) if not seen[number].undone)
+    _add(
+        workspace,
+        [(each.name, each.counts_as, owner, each.shared and bool(owner), each.id) for each in chosen],
+    )
 
 
 def share(workspace: Workspace, owner: str) -> None:
@@ -100,7 +104,7 @@ def share(workspace: Workspace, owner: str) -> None:
 
 
 def _add(workspace: Workspace, rows: list[tuple]) -> None:
-    now = datetime.now(UTC).isoformat(timespec="seconds")
+    now = datetime.now(UTC).isoformat(timespec="microseconds")
     with workspace.writing() as connection:
         connection.executemany(
             "INSERT INTO name_corrections (name, counts_as, owner, shared, undoes, created) "

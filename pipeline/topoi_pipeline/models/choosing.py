@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from topoi.corpus import days, field_names
 from topoi.errors import TopoiError
 from topoi.filters import Fields, Filter, Sieve
+from topoi.names import Name
 from topoi.steps import Step
 
 
@@ -45,6 +46,9 @@ class TableSieve(Sieve[np.ndarray]):
 
     def strongest(self, topic: str) -> NoReturn:
         self.keywords(topic)
+
+    def bearing(self, name: Name, spelling: str | None) -> NoReturn:
+        self.keywords(str(name))
 
     def described(self, text: str) -> NoReturn:
         self.keywords(text)

@@ -131,6 +131,11 @@ def with_topics(topics: Iterable[TopicId]) -> PageSet:
     return any_of(equal(".mixtures", str(topic)) for topic in topics)
 
 
+def with_spellings(rows: Iterable[int]) -> PageSet:
+    """The pages with any of these rows of the bundle's names."""
+    return among(".spellings", rows)
+
+
 def modelled(models: Iterable[str]) -> PageSet:
     """The pages with a word of any of them."""
     return any_of(between(f".{size_field(model)}", 1, None) for model in models)

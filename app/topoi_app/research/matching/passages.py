@@ -8,6 +8,7 @@ from itertools import accumulate, compress
 
 from topoi import words
 from topoi.errands import stop_if_abandoned
+from topoi.names import Name
 from topoi.openings import OPENING_WORDS
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.memory import remembered
@@ -113,6 +114,9 @@ class Marker:
                 marker._add_near(leaf.terms)
             else:
                 marker.add_terms([leaf.plain], -1)
+        for wanted in selection.query.filters:
+            if selection.build.fields.meant(wanted.field) in (".name", ".spelling") and not wanted.excludes:
+                marker.add_name(Name.parse(wanted.value.rpartition("|")[0] or wanted.value))
         for position, concept in enumerate(selection.sought):
             marker.add_terms((seed.wide for seed in concept.seeds), position)
             if concept.learnt and topics:
@@ -147,6 +151,14 @@ class Marker:
             partners = frozenset(key for term in others for slot in term.slots for key in slot)
             for term in side:
                 self._add(Pattern(tuple(map(frozenset, term.slots)), "seed", -1, 1, partners, near.within))
+
+    def add_name(self, name: Name) -> None:
+        """Its spellings, wherever they stand: a bundle knows a name's pages, but not its places on them."""
+        names = self._build.names()
+        for keys in {
+            tuple(words.keys(each)) for each in names.found.spellings.take(names.rows(name)).to_pylist()
+        }:
+            self._add(Pattern(tuple(frozenset(words.any_case(key)) for key in keys), "seed", -1, 1))
 
     def add_topic(self, topic: TopicId, concept: int = 0, weight: float = 1) -> None:
         for slots, strength in _topic_forms(self._build, topic):

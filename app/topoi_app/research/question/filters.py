@@ -3,6 +3,7 @@
 import numpy as np
 
 from topoi.filters import Sieve
+from topoi.names import Name
 from topoi.steps import Step
 from topoi_app.research.corpus import sets
 from topoi_app.research.corpus.build import Build
@@ -37,3 +38,6 @@ class IndexSieve(Sieve[PageSet]):
     def described(self, text: str) -> PageSet:
         books = shelf(self._build)
         return sets.in_volumes(books.ids.take(books.described(text)).to_pylist())
+
+    def bearing(self, name: Name, spelling: str | None) -> PageSet:
+        return sets.with_spellings(self._build.names().rows(self._build.name(str(name)), spelling))

@@ -8,6 +8,7 @@ from urllib.parse import parse_qs, urlencode
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
 
 from topoi.filters import Fields, Filter
+from topoi.names import Kind
 from topoi.steps import Unit
 
 MAX_TEXT = 1000
@@ -106,6 +107,8 @@ class Query(BaseModel):
     split: Text = Field("", description="Make one group for each value of this field, or of a step of time.")
     hold: Held = Field([], description="Hold this field, or a step of time, constant in comparisons.")
     audit: Text = Field("", description="An audit of this question, which corrects charts and comparisons.")
+    kind: Kind | None = Field(None, description="List only the names of this kind.")
+    name: Text = Field("", description="The one name that a download or finding of names is about.")
 
     @model_validator(mode="before")
     @classmethod

@@ -1,0 +1,1 @@
+"""Persons, places and organisations: those of some pages, and one of them."""
