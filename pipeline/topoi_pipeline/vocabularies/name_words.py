@@ -135,6 +135,8 @@ def _by_company(
     )
     place &= (located >= 0.1 * counts) | (kind == ORGANISATION) | (votes[:, PLACE] > 0)
     place |= (kind == ORGANISATION) & ~firm & (seen.located >= np.maximum(3, 3 * personal))
+    # Not in English, where one speaks "in French".
+    place |= context.german & (kind == OTHER) & ~context.common & (seen.located >= np.maximum(3, 0.15 * counts))
     # The tagger misses old spellings, but what is so often "in" is a place: Rußland.
     place |= likely & ~context.common & (votes[:, PLACE] > 0) & (seen.located >= np.maximum(3, 0.15 * counts))
     person = (personal > located) & (personal >= np.where(named, 0.02, 0.25) * counts)
@@ -191,6 +193,8 @@ def _proven(
     unit = (seen.counted >= np.maximum(2, 0.4 * counts)) & ~context.place
     kind = np.where((context.noun & ~known & (seen.personal < 0.25 * counts)) | short | unit, 0, kind)
     named, agreed = kind > 0, votes[np.arange(len(kind)), kind] >= 0.75 * votes.sum(axis=1).clip(2)
+    # Votes may differ on the kind of a frequent word that never has an article.
+    agreed |= (votes[:, 0] == 0) & (counts >= 10) & (seen.articled <= 0.02 * counts)
     listed = forms.where(named, forms.lemma)
     compound = german_names.compounds(forms, named & ~known & ~listed & (counts < 10))
     (among_nouns,) = context.tally(named, lambda at: context.listed_with(at, context.noun))
