@@ -109,12 +109,16 @@ def quality(paths: list[Path], language: str) -> None:
     texts, labels = map(list, zip(*labelled_pages(paths), strict=True))
     forms, ours = by_topoi(texts, language)
     true = words_of(in_tokens(texts, forms.tokens, labels), forms)
-    print(f"{len(texts)} pages, {len(true)} names\n{'':48} with the kind:")
-    print(f"{'':12} precision recall     F1 right kind precision recall     F1")
-    for name, spans in ("spaCy", in_tokens(texts, forms.tokens, by_spacy(texts, language))), ("Topoi", ours):
-        found = words_of(spans, forms)
-        print(f"{name} words ", scores(singly(found), singly(true)))
-        print(f"{name} spans ", scores(found, true))
+    methods = {"spaCy": in_tokens(texts, forms.tokens, by_spacy(texts, language)), "Topoi": ours}
+    # NewsEye has long stretches without any label, though they are full of names.
+    labelled = np.array(list(map(bool, labels)))
+    for title, pages in ("pages", np.ones_like(labelled)), ("pages with a label", labelled):
+        print(f"\n{f'{pages.sum()} {title}, {len(true)} names':49} with the kind:")
+        print(f"{'':12} precision recall     F1 right kind precision recall     F1")
+        for name, spans in methods.items():
+            found = words_of([span for span in spans if pages[forms.page_of(np.array(span[0]))]], forms)
+            print(f"{name} words ", scores(singly(found), singly(true)))
+            print(f"{name} spans ", scores(found, true))
 
 
 def speed(paths: list[Path], language: str, sample: int) -> None:
