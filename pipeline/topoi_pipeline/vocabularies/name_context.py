@@ -47,7 +47,9 @@ class Context:
         self.country, self.place = self.among(known.countries, shaped), self.among(known.places, shaped)
         self.forename = self.among(known.forenames, shaped & ~self.title) & ~self.country
         self.surname, self.proper = self.among(known.surnames, shaped), self.among(known.proper, shaped)
+        self.noun, self.adjective = np.zeros((2, len(shaped)), bool)
         if self.german:
+            self.adjective = german_names.capitalised_adjectives(forms)
             self.noun = self.among(known.nouns, shaped) & ~self.proper
             self.common = (
                 (german_names.common_nouns(forms, shaped) | self.noun) & ~self.proper & ~self.country
@@ -167,6 +169,10 @@ class Context:
     def incorporated(self, at: np.ndarray) -> np.ndarray:
         """Ford Co, Siemens & Co."""
         return self.legal_form_after(at) > 0
+
+    def trading(self, at: np.ndarray) -> np.ndarray:
+        """Firma Eduard Fischer."""
+        return self.after(at, self.capitalised(self.cues.firms))
 
     def legal_form_after(self, at: np.ndarray) -> np.ndarray:
         """How many tokens it takes."""

@@ -38,7 +38,8 @@ class Cues:
     epithets: str = ""
     # Places that the lists lack or take for common nouns.
     places: str = ""
-    # After the name of a firm.
+    # Before the name of a firm, and after it.
+    firms: str = ""
     legal_forms: str = "inc corp ltd plc co cie"
     articles: str = ""
     conjunctions: str = "et"
@@ -121,7 +122,7 @@ _GERMAN = Cues(
     """,
     organisation_heads="""
         .*partei .*ministeri(um|ums|en) .*bank .*gesellschaft .*verein(s|es|e)? .*verband(s|es|e)?
-        .*bund(es|e)? .*zeitung .*blatt(s|es|e)? presse journals? .*gericht(s|es|e)? .*a[kc]ademie
+        .*bund(es|e)? .*regierung .*zeitung .*blatt(s|es|e)? presse journals? .*gericht(s|es|e)? .*a[kc]ademie
         universität .*hochschule ordens? [kc]ompa(g)?nie .*bahn .*bureaus? .*büros? instituts? museums?
         theaters? (reichs|land)tag(s|es|e)? union kammer lloyds? marine
     """,
@@ -136,7 +137,8 @@ _GERMAN = Cues(
     articles="der die das dem den des im am vom zum zur beim ins",
     conjunctions="und oder u",
     partisan=".{3,}(isch|liberal|[kc]onservativ|radi[kc]al|deutsch)en?",
-    partisan_heads=".*partei",
+    partisan_heads=".*partei .*regierung .*ministeriums? (reichs|land)tag(s|es|e)?",
+    firms="firma gebrüder bankhaus",
     epithets="(gro(ß|ss)|fromm|kahl|dick|kühn|schön|löw|deutsch|heilig|weis|stark|gut|klein|einfältig)en?",
     places="england holland preußen alpen pyrenäen mittelmeer nordsee ostsee südsee steiermark pfalz orient",
     months="""

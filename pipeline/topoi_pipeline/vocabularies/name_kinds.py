@@ -30,7 +30,7 @@ def kinds_in_context(context: Context, names: NameWords, mentions: Spans, usual:
         context.located(starts) & ~context.before(lasts, context.apostrophe) & ~genitive
     )
     place &= alone & names.may_be_place[word] & (usual <= PLACE)
-    firm = context.incorporated(lasts) & (usual != OTHER)
+    firm = (context.incorporated(lasts) | context.trading(starts)) & (usual != OTHER)
     own = np.select([firm, person, place], [ORGANISATION, PERSON, PLACE], 0)
 
     # The other mentions on its page that end in the same word: George Washington, Washington.

@@ -20,6 +20,8 @@ class NameWords:
     kind: np.ndarray
     # Whether anything but a single "in" speaks for a place.
     may_be_place: np.ndarray
+    # Is a surname where one is due.
+    surname: np.ndarray
     # The form that it counts as: Napoleon for NAPOLEON and Napoleons.
     leader: np.ndarray
 
@@ -69,7 +71,12 @@ def name_words(context: Context, runner: Runner) -> NameWords:
     )
     may_be_place |= (kind == PLACE) | context.place | (seen.ruled > 0)
     leader = leader[forms.meant]
-    return NameWords(kind[leader], may_be_place[leader], leader)
+    kind = kind[leader]
+    plain = (
+        context.usable & ~context.ordinary & ~context.adjective & ~(context.german & (kind == ORGANISATION))
+    )
+    surname = plain | (context.surname & ~context.title) | (kind == PERSON)
+    return NameWords(kind, may_be_place[leader], surname, leader)
 
 
 def winners(votes: np.ndarray, needed: np.ndarray | float) -> np.ndarray:
@@ -136,7 +143,9 @@ def _by_company(
     place &= (located >= 0.1 * counts) | (kind == ORGANISATION) | (votes[:, PLACE] > 0)
     place |= (kind == ORGANISATION) & ~firm & (seen.located >= np.maximum(3, 3 * personal))
     # Not in English, where one speaks "in French".
-    place |= context.german & (kind == OTHER) & ~context.common & (seen.located >= np.maximum(3, 0.15 * counts))
+    place |= (
+        context.german & (kind == OTHER) & ~context.common & (seen.located >= np.maximum(3, 0.15 * counts))
+    )
     # The tagger misses old spellings, but what is so often "in" is a place: Rußland.
     place |= likely & ~context.common & (votes[:, PLACE] > 0) & (seen.located >= np.maximum(3, 0.15 * counts))
     person = (personal > located) & (personal >= np.where(named, 0.02, 0.25) * counts)

@@ -39,7 +39,7 @@ def find_names(forms: Forms, listed: list[ListedWord], runner: Runner, edited: E
     single = name_words(context, runner)
     tagged = find_mentions(context, single, runner)
     found = _listed(forms, listed)
-    mentions = (_with_kinds(found, listed, tagged) + tagged + _with_small_adjective(forms, tagged)).apart()
+    mentions = (_with_kinds(found, listed, tagged) + tagged + _with_small_adjective(context, tagged)).apart()
     entries = (listed[number].text for number in found.values.tolist())
     entry_of = dict(zip(forms.texts(found.starts, found.ends), entries, strict=True))
     spellings, names = _named(forms, mentions, entry_of)
@@ -116,12 +116,13 @@ def _with_kinds(found: Spans, listed: list[ListedWord], tagged: Spans) -> Spans:
     return Spans(found.starts, found.ends, np.where(given, given, kinds))
 
 
-def _with_small_adjective(forms: Forms, tagged: Spans) -> Spans:
+def _with_small_adjective(context: Context, tagged: Spans) -> Spans:
     """Older German writes "des deutschen Reiches" as readily as "des Deutschen Reiches"."""
-    if forms.language != "de":
+    if not context.german:
         return NO_SPANS
+    forms = context.forms
     pairs = tagged[(tagged.ends - tagged.starts == 2) & (tagged.values != PERSON)]
-    pairs = pairs[german_names.capitalised_adjectives(forms)[forms.tokens.ids[pairs.starts]]]
+    pairs = pairs[context.adjective[forms.tokens.ids[pairs.starts]]]
     spellings = Counter(zip(forms.texts(pairs.starts, pairs.ends), pairs.values.tolist(), strict=True))
     frequent = [spelling for spelling, count in spellings.most_common() if count >= 3]
     found = find_listed(forms, [text for text, _ in frequent])
