@@ -12,7 +12,18 @@ from topoi.paths import asset, plotly_script
 from topoi.project import Project
 from topoi.solr.client import Solr
 from topoi_app.research.corpus.build import Builds
-from topoi_app.routes import audits, charts, company, corpus, evaluation, keeping, names, search, teaching, topics
+from topoi_app.routes import (
+    audits,
+    charts,
+    company,
+    corpus,
+    evaluation,
+    keeping,
+    names,
+    search,
+    teaching,
+    topics,
+)
 from topoi_app.routes.guard import access
 from topoi_app.routes.guard.errors import handle_errors
 from topoi_app.routes.guard.language import ChooseLanguage
@@ -25,7 +36,19 @@ from topoi_app.workspace.pages import tie_to_build
 
 ROUTERS = [
     module.router
-    for module in (access, corpus, search, company, names, charts, topics, teaching, audits, evaluation, keeping)
+    for module in (
+        access,
+        corpus,
+        search,
+        company,
+        names,
+        charts,
+        topics,
+        teaching,
+        audits,
+        evaluation,
+        keeping,
+    )
 ]
 
 

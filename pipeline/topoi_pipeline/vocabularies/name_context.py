@@ -96,7 +96,11 @@ class Context:
         return (spelt_out & ~self._ruled_over(at)) | self.after(at, self.short_address, self.stop)
 
     def titled(self, at: np.ndarray) -> np.ndarray:
-        return self.addressed(at) | (self.after(at, self.rank) & ~self._ruled_over(at))
+        # Kaiser Wilhelmsland.
+        called_after = (
+            self.after(at, self.ruler) & (self._place_head & ~self.forename)[self.forms.tokens.ids[at]]
+        )
+        return self.addressed(at) | (self.after(at, self.rank) & ~self._ruled_over(at) & ~called_after)
 
     def _ruled_over(self, at: np.ndarray) -> np.ndarray:
         """In "der Herr Europas" and "dem Kaiser Italien" the title is a noun by itself."""

@@ -118,7 +118,7 @@ _GERMAN = Cues(
     place_openers=f"{Cues.place_openers} kap cap fort",
     place_heads="""
         .*reich(es|e|s)? .*land(es|e|s)? .*meer(es|e|s)? o[zc]ean(s|e)? staaten .*inseln? .*gebirge?s?
-        .*stra(ß|ss)e .*str .*gasse kai .*busens? .*ebene wald(es|e)? see golfs? welt alpen
+        .*stra(ß|ss)e .*str .*gasse kai .*busens? .*ebene wald(es|e)? see archipels? golfs? welt alpen
     """,
     organisation_heads="""
         .*partei .*ministeri(um|ums|en) .*bank .*gesellschaft .*verein(s|es|e)? .*verband(s|es|e)?

@@ -76,12 +76,13 @@ def name_list(selection: Selection, count: int, find: str = "") -> NameList:
         for name in [register.name(each)]
     ]
     kinds = np.bincount(register.kinds[counted.pages > 0], minlength=len(KINDS)).tolist()
-    said = _(
-        "Pages: %(pages)s. Different names on them: %(names)s.",
-        pages=number(len(rows)),
-        names=number(sum(kinds)),
-    )
     by_kind = dict(zip(map(str, KINDS), kinds, strict=True))
+    counts = {"pages": number(len(rows)), "names": number(by_kind[query.kind] if query.kind else sum(kinds))}
+    said = (
+        _("Pages: %(pages)s. Different names of this kind on them: %(names)s.", **counts)
+        if query.kind
+        else _("Pages: %(pages)s. Different names on them: %(names)s.", **counts)
+    )
     return NameList(build.id, selection.notices, said, len(rows), by_kind, len(ranked), names)
 
 

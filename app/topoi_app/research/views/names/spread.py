@@ -45,7 +45,9 @@ def chosen_rows(selection: Selection) -> np.ndarray:
 
 def narrowed(selection: Selection, *conditions: tuple[str, object]) -> Query:
     """The question with further filters of ours, each of which a page must pass."""
-    query = selection.query.but(name="", kind=None, rows=Query().rows, reprints=selection.query.reprints or "list")
+    query = selection.query.but(
+        name="", kind=None, rows=Query().rows, reprints=selection.query.reprints or "list"
+    )
     for kind, value in conditions:
         query = query.within([selection.build.fields.ours(kind, value)])
     return query
