@@ -36,9 +36,7 @@ def _grouped(rows: list[Row], key: Callable[[Row], str]) -> list[list[Row]]:
     return list(found.values())
 
 
-def _cut(
-    row: Row, words: list[str], median: int, spread: float, random: np.random.Generator
-) -> Iterator[Row]:
+def cut(row: Row, words: list[str], median: int, spread: float, random: np.random.Generator) -> Iterator[Row]:
     start = page = 0
     while start < len(words):
         end, page = start + max(1, round(median * random.lognormal(0, spread))), page + 1
@@ -58,7 +56,7 @@ def recut(data: Path) -> Iterator[Row]:
     for row in novels(data):
         for place, (name, shape) in enumerate(FORMATS.items()):
             own = {"volume": f"{row['volume']}-{name}", "format": name, "year": 1800 + 10 * place}
-            yield from _cut(row | own | {"work": row["unit"]}, row["text"].split()[:12_500], *shape, random)
+            yield from cut(row | own | {"work": row["unit"]}, row["text"].split()[:12_500], *shape, random)
 
 
 def bailey(data: Path) -> Iterator[Row]:
@@ -77,7 +75,7 @@ def bailey(data: Path) -> Iterator[Row]:
                 yield trial | shared | {"format": "whole", "offence": "+".join(offences)}
         else:
             words = [word for trial in trials for word in trial["text"].split()]
-            yield from _cut(shared | {"format": "cut"}, words, 120, 0.4, random)
+            yield from cut(shared | {"format": "cut"}, words, 120, 0.4, random)
 
 
 def textbooks(data: Path) -> Iterator[Row]:

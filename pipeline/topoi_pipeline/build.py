@@ -35,6 +35,7 @@ from topoi_pipeline.publish.index import index
 from topoi_pipeline.publish.prune import prune_builds, prune_cache, prune_remains
 from topoi_pipeline.runner import Runner
 from topoi_pipeline.unchanged import look_after
+from topoi_pipeline.vocabularies.tones import own_lexicon
 from topoi_pipeline.vocabularies.word_table import word_table
 
 
@@ -137,7 +138,12 @@ def _make_bundle(prepared: Prepared, previous: Bundle | None, report: Report) ->
         report.forecast.at_most = any(prepared.runner.cache.glob("models/*"))
         pages = prepared.pages
         material = prepared.vocabularies.material
-        vocabulary = word_table(material.forms, material.lemmas, prepared.originals == np.arange(size))
+        vocabulary = word_table(
+            material.forms,
+            material.lemmas,
+            prepared.originals == np.arange(size),
+            own_lexicon(project, project.settings),
+        )
     folders, settings = {}, {}
     for name, wanted in project.settings.models.items():
         if folder := _make_model(name, prepared.sized(wanted), prepared, previous, report):
