@@ -67,6 +67,8 @@ class Found:
     table: pa.Table
     # Pages by those rows.
     counts: csr_array
+    # Format 1 has only the keys of spellings, each a `form` with its row as `word`, and no counts of them.
+    keys: pa.Table | None = None
 
     def save(self, folder: Path) -> None:
         save_matrix(folder / "counts", self.counts)
@@ -74,11 +76,18 @@ class Found:
 
     @classmethod
     def load(cls, folder: Path) -> "Found":
-        return cls(load_table(folder / "words.arrow"), load_matrix(folder / "counts"))
+        keys = load_table(folder / "forms.arrow") if (folder / "forms.arrow").exists() else None
+        return cls(load_table(folder / "words.arrow"), load_matrix(folder / "counts"), keys)
 
     @property
     def has_spellings(self) -> bool:
         return "spelling" in self.table.column_names
+
+    def spelt(self, rows: np.ndarray) -> list[str]:
+        """Every way in which the pages have these rows."""
+        if self.keys is None:
+            return pc.unique(self.spellings.take(rows)).to_pylist()
+        return self.keys["form"].filter(np.isin(self.keys["word"].to_numpy(), rows)).to_pylist()
 
     @cached_property
     def spellings(self) -> pa.Array:

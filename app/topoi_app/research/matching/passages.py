@@ -155,9 +155,7 @@ class Marker:
     def add_name(self, name: Name) -> None:
         """Its spellings, wherever they stand: a bundle knows a name's pages, but not its places on them."""
         names = self._build.names()
-        for keys in {
-            tuple(words.keys(each)) for each in names.found.spellings.take(names.rows(name)).to_pylist()
-        }:
+        for keys in {tuple(words.keys(each)) for each in names.found.spelt(names.rows(name))}:
             self._add(Pattern(tuple(frozenset(words.any_case(key)) for key in keys), "seed", -1, 1))
 
     def add_topic(self, topic: TopicId, concept: int = 0, weight: float = 1) -> None:

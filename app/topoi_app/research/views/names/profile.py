@@ -32,7 +32,6 @@ from topoi_app.research.views.table import Table
 from topoi_app.research.views.timeline import Timeline, timeline
 
 NAMES, TOPICS, SPELLINGS, SAMPLES = 10, 5, 50, 4
-_IN_CONTEXT = 8
 
 
 @dataclass(frozen=True)
@@ -94,6 +93,8 @@ class Profile(Counted):
     # The commonest of `all_spellings`. None in a build that has not kept them.
     spellings: list[Spelling] | None
     all_spellings: int
+    # In such a build: those of the whole corpus, in small letters.
+    uncounted: list[str]
     samples: list[Sample]
     # None in a corpus of one date or none.
     timeline: Timeline | None
@@ -179,7 +180,9 @@ def profile(selection: Selection) -> Profile:
     namesakes = (
         (each, register.numbers.get(str(each))) for each in (Name(kind, name.text) for kind in KINDS)
     )
-    quoted = (each.spelling.replace('"', " ") for each in spellings[:_IN_CONTEXT])
+    uncounted = [] if register.found.has_spellings else register.found.spelt(register.rows(name))[:SPELLINGS]
+    spelt = uncounted or [each.spelling for each in spellings]
+    quoted = (each.replace('"', " ") for each in spelt[:SPELLINGS])
     in_context = narrowed(selection, ("name", name)).as_filters(build.fields, keywords=True)
     return Profile(
         pages,
@@ -203,6 +206,7 @@ def profile(selection: Selection) -> Profile:
         ],
         spellings[:SPELLINGS] if register.found.has_spellings else None,
         len(spellings),
+        uncounted,
         _samples(build, name, own),
         _course(selection, name) if build.cells.unit and pages else None,
         _names(selection, register, name, _Beside(selection, name, own, len(rows), works), overall),
