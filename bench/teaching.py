@@ -11,6 +11,7 @@ import argparse
 import random
 import time
 from collections.abc import Iterator
+from itertools import count
 
 import numpy as np
 import requests
@@ -29,15 +30,15 @@ def f1(found: set[str], relevant: set[str]) -> float:
 
 
 def lessons(url: str, concept: str, relevant: set[str], errs: float = 0) -> Iterator[tuple[dict, float]]:
-    """The reply after each round of judgements, with its seconds."""
+    """The reply after each round of judgements, with its seconds. It stays the same once no page is left."""
     judge, judgements = random.Random(concept), {}
-    while True:
+    for number in count():
         begun = time.perf_counter()
         reply = requests.post(
             f"{url}/api/teach", json={"concept": concept, "judgements": judgements}, timeout=300
         )
         reply.raise_for_status()
-        if judgements:
+        if number:
             yield reply.json(), time.perf_counter() - begun
         concept = reply.json()["concept"]
         judgements = {

@@ -82,7 +82,7 @@ def learn(build: Build, begun: Start, verdicts: Verdicts, struck: tuple[int, ...
     sizes = [len(judged), len(best), len(random)]
     weight = np.repeat([1, _BEST_WEIGHT / max(len(best), 1), _RANDOM_WEIGHT / max(len(random), 1)], sizes)
 
-    columns, words = _words(build, rows, len(judged) + len(best), struck)
+    columns, words = _words(build, rows, len(judged) + len(best), struck, min(2, truth.sum()))
     opening, lemmas = np.divmod(columns, len(begun.scale))
     spread = _WORD * begun.scale[lemmas] * np.where(opening, _OPENING, 1)
 
@@ -112,9 +112,9 @@ def learn(build: Build, begun: Start, verdicts: Verdicts, struck: tuple[int, ...
 
 
 def _words(
-    build: Build, rows: np.ndarray, telling: int, struck: tuple[int, ...]
+    build: Build, rows: np.ndarray, telling: int, struck: tuple[int, ...], fewest: int
 ) -> tuple[np.ndarray, sparse.csr_array]:
-    """The words of at least two of the first rows: their numbers, and their values on all rows.
+    """The words of at least `fewest` of the first rows: their numbers, and their values on all rows.
 
     The lemmas are numbered twice: anywhere on the page, then at its opening.
     """
@@ -123,7 +123,7 @@ def _words(
     openings = [opening_lemmas(build.bundle, rows)] if build.has_openings else []
     both = sparse.hstack([damped @ anywhere, *openings], "csr")
     columns, pages = np.unique(both[:telling].indices, return_counts=True)
-    columns = columns[(pages > 1) & ~np.isin(columns % anywhere.shape[1], struck)]
+    columns = columns[(pages >= fewest) & ~np.isin(columns % anywhere.shape[1], struck)]
     return columns, both[:, columns]
 
 
