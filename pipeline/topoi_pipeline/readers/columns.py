@@ -171,6 +171,12 @@ class Columns:
         return found
 
     @cached_property
+    def of_volume(self) -> list[str]:
+        """The columns that describe a row's volume, rather than its page."""
+        own = ("text", "id", "page", "chapter", "url", "image")
+        return [*(column for field, column in self.fields.items() if field not in own), *self.others]
+
+    @cached_property
     def dated_by(self) -> str | None:
         names = [self.fields[part] for part in _DATE_PARTS[:3] if part in self.fields]
         return "the column " + " or ".join(f"`{name}`" for name in names) if names else None
@@ -179,10 +185,8 @@ class Columns:
         """The row's date, and what was written there if that could not be read in full."""
         fields = self.fields
         parts = [cell(row[fields[part]]) if part in fields else "" for part in _DATE_PARTS]
-        swappable = [
-            fields[part] for part, text in zip(_DATE_PARTS[:2], parts, strict=False) if is_swappable(text)
-        ]
-        return _date(*parts, order(swappable[0]) if swappable else None, language.get())
+        swappable = "date" if is_swappable(parts[0]) else "year" if is_swappable(parts[1]) else None
+        return _date(*parts, order(fields[swappable]) if swappable else None, language.get())
 
 
 @lru_cache(maxsize=1 << 14)

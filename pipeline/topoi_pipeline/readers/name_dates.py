@@ -96,7 +96,9 @@ def _by_day(source: Source, day_first: bool | None) -> Iterator[Source]:
 
 def dated(sources: Sequence[Source]) -> list[Source]:
     """Each with the date in its own name, or else in that of the nearest folder that has one."""
-    paths = {path for source in sources for path in (source.name, *source.name.parents) if path.name}
+    own = {source.name for source in sources}
+    folders = {path.parent for path in own}
+    paths = {path for path in own.union(folders, *(folder.parents for folder in folders)) if path.name}
     siblings = defaultdict(set)
     for path in paths:
         siblings[path.parent].add(stem(path.name))
@@ -113,7 +115,6 @@ def dated(sources: Sequence[Source]) -> list[Source]:
             return None
         return _day(name, day_first) or _year(name, counters[path.parent][name])
 
-    own = {source.name for source in sources}
     dates = {path: date for path in paths if (date := date_of(path))}
 
     def found(source: Source) -> Source:
@@ -131,4 +132,8 @@ def dated(sources: Sequence[Source]) -> list[Source]:
             return replace(source, date=date, dated_by=f"the {kind}'s name")
         return source
 
-    return [one if one.date else found(one) for source in sources for one in _by_day(source, day_first)]
+    return [
+        found(one) if dates and not one.date else one
+        for source in sources
+        for one in _by_day(source, day_first)
+    ]

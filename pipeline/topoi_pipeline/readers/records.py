@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from topoi import words
@@ -18,6 +19,7 @@ from topoi_pipeline.shards import Problem
 Record = dict[str, Any]
 
 
+@lru_cache(maxsize=1 << 12)
 def date_fields(date: Date | None) -> Record:
     return {
         "date": date and str(date),
@@ -54,8 +56,8 @@ def _record(page: Page) -> Record:
         "article": page.article,
         "dated_by": volume.date and volume.dated_by,
         "left_out": _left_out(page) if page.asides else None,
-        "asides": [aside._asdict() for aside in page.asides] or None,
-        "tagged": [name._asdict() for name in page.tagged] or None,
+        "asides": [aside._asdict() for aside in page.asides] if page.asides else None,
+        "tagged": [name._asdict() for name in page.tagged] if page.tagged else None,
         "text": page.text,
     }
 

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from topoi.corpus import Page, Volume
+from topoi.corpus import Date, Page, Volume
 from topoi.errors import TopoiError
 from topoi_pipeline.readers import delimited, json_rows, parquet_rows, references, spreadsheet
 from topoi_pipeline.readers.cell_markup import without_markup
@@ -65,6 +65,7 @@ def read(source: Source, options: Options) -> Reading:
     odd_dates: dict[str, str] = {}
     names: list[str] = []
     taken: Counter[str] = Counter()
+    volume, last = None, None
     number, order = 0, date_order(source.path, source.format, options.columns)
     for place, row, columns in described_rows(source.path, source.format, options.columns):
         if isinstance(row, str):
@@ -78,24 +79,13 @@ def read(source: Source, options: Options) -> Reading:
             yield row_problem(str(source.name), place, Remark("has no text, id or title, and is left out"))
         else:
             number += 1
-            date, odd = columns.date(row, order)
-            if odd:
-                odd_dates.setdefault(odd, place)
-            metadata = columns.metadata(row)
-            file = columns.get(row, "file")
-            volume = Volume(
-                columns.get(row, "volume")
-                or (file and columns.get(row, "page") and stem(file))
-                or columns.get(row, "id")
-                or (file and stem(file))
-                or f"{source.id}-{number}",
-                columns.title(row) or None,
-                tuple(metadata.pop("author", ())),
-                date,
-                metadata=metadata | ({"file": [file]} if file else {}),
-                dated_by=columns.dated_by,
-                datable=not columns.dated_by,
-            )
+            # The rows of one volume mostly repeat what they say of it.
+            said = columns, [row[column] for column in columns.of_volume]
+            if not volume or said != last or not columns.get(row, "volume"):
+                date, odd = columns.date(row, order)
+                if odd:
+                    odd_dates.setdefault(odd, place)
+                volume, last = _volume(row, columns, date, f"{source.id}-{number}"), said
             yield from _pages(row, columns, volume, taken, source, options)
     if textless and not number:
         raise NoText(
@@ -105,6 +95,23 @@ def read(source: Source, options: Options) -> Reading:
     if textless:
         yield source.problem(f"No text column in {listing(textless)}; add one.", source.format == "json")
     yield from (source.problem(note, fatal=False) for note in date_notes(odd_dates))
+
+
+def _volume(row: dict[str, Any], columns: Columns, date: Date | None, fallback_id: str) -> Volume:
+    metadata, file = columns.metadata(row), columns.get(row, "file")
+    return Volume(
+        columns.get(row, "volume")
+        or (file and columns.get(row, "page") and stem(file))
+        or columns.get(row, "id")
+        or (file and stem(file))
+        or fallback_id,
+        columns.title(row) or None,
+        tuple(metadata.pop("author", ())),
+        date,
+        metadata=metadata | {"file": [file]} if file else metadata,
+        dated_by=columns.dated_by,
+        datable=not columns.dated_by,
+    )
 
 
 def date_notes(odd_dates: Mapping[str, str]) -> Iterator[str]:
@@ -137,29 +144,28 @@ def _pages(
 ) -> Iterator[Page]:
     """`taken` counts the pages of each volume, and the uses of each id that was made from a page number."""
     page_id, label = columns.get(row, "id"), columns.get(row, "page")
+    url, image = columns.get(row, "url"), columns.get(row, "image")
+    is_whole = bool(page_id or label)
+    taken[volume.id] += is_whole
+    if label and not page_id:
+        page_id = f"{volume.id}-{label}"
+        taken[f"\0{page_id}"] += 1
+        page_id += f"_{uses}" if (uses := taken[f"\0{page_id}"]) > 1 else ""
     page = Page(
         page_id,
         volume,
-        label,
+        label or str(taken[volume.id]),
         _text(row[columns.fields["text"]]),
         columns.get(row, "chapter") or None,
-        web_address(columns.get(row, "url")),
-        image_address(columns.get(row, "image"), source.path.parent),
+        web_address(url) if url else None,
+        image_address(image, source.path.parent) if image else None,
+        chunk=not label,
     )
-    if page_id or label:
-        taken[volume.id] += 1
-        if not page_id:
-            page_id = f"{volume.id}-{label}"
-            taken[f"\0{page_id}"] += 1
-            page_id += f"_{uses}" if (uses := taken[f"\0{page_id}"]) > 1 else ""
-        if not (page.id and label):
-            page = replace(page, id=page_id, label=label or str(taken[volume.id]), chunk=not label)
+    if is_whole:
         yield from bounded(page, options)
         return
     # The rows of one volume may be spread over several tables.
     prefix = f"{volume.id}-{source.id}" if columns.get(row, "volume") else volume.id
     for chunk in list(chunks([page.text], options.chunk_words)) or [""]:
         taken[volume.id] += 1
-        yield replace(
-            page, id=f"{prefix}-{taken[volume.id]}", label=str(taken[volume.id]), text=chunk, chunk=True
-        )
+        yield replace(page, id=f"{prefix}-{taken[volume.id]}", label=str(taken[volume.id]), text=chunk)

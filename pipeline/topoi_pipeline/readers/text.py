@@ -46,7 +46,7 @@ def read(source: Source, options: Options) -> Reading:
         blocks = _until_licence(chain([first[len(around[0]) :]], rest), around)
     if not start and press.layout_of(first):
         yield from press.articles(source, "".join(blocks), options) or ()
-    elif "\f" in first.rstrip() or ("\f" in first and len(first) < 10_000):
+    elif "\f" in first and ("\f" in first.rstrip() or len(first) < 10_000):
         yield from _ending(printed(volume, map(Sheet.of_text, _between_form_feeds(blocks)), options), around)
     else:
         texts = chunks(map(join_hyphens, _whole_words(blocks)), options.chunk_words)
@@ -89,7 +89,9 @@ def _between_form_feeds(blocks: Iterable[str]) -> Iterator[str]:
 
 def _until_licence(blocks: Iterator[str], around: list[str]) -> Iterator[str]:
     for block in blocks:
-        if end := _END.search("\n" + block):
+        # Far quicker than trying the pattern at every line.
+        first = min(at % (len(block) + 1) for at in map(block.find, ("UTENBERG", "utenberg")))
+        if end := _END.search("\n" + block, max(0, first - 200)):
             around.append("".join([block[end.start() :], *blocks]))
             yield block[: end.start()]
             return
