@@ -4,12 +4,15 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import betaincinv
 
 from topoi_app.research.stats.calibration import Counts
 from topoi_app.research.stats.estimates import Estimate
 from topoi_app.research.stats.uncertainty import divide
 
 _RISK = 0.05
+# One known mistake makes a good matcher certainly worse in one set, but by less than this.
+_MATTERS = 0.1
 
 
 @dataclass(frozen=True)
@@ -81,15 +84,26 @@ def uneven(counts: Counts, matches: np.ndarray) -> list[int]:
         return []
 
     def measured(found: np.ndarray, total: np.ndarray, raw: np.ndarray) -> np.ndarray:
-        return np.array([found / raw, divide(found, total), total / raw])
+        return np.array([found / raw, divide(found, total), np.log((total + 1) / (raw + 1))])
 
-    parts = counts.mean_found[tested], counts.mean[tested], matches[tested, None]
+    parts = counts.found[tested], counts.total[tested], matches[tested, None]
     gaps = measured(*parts) - measured(*(each.sum(0) - each for each in parts))
-    # The risk is shared among the sets, but not among the three measures: those go together, and the priors
-    # pull them towards no difference.
-    risk = _RISK / (len(tested) if len(tested) > 2 else 1)
-    rarer = np.minimum((gaps >= 0).mean(2), (gaps <= 0).mean(2)).min(0)
-    return tested[rarer < risk / 2].tolist()
+    # The risk is shared among the sets, and among the measures, of which the third follows from the others.
+    risk = _RISK / 2 / (len(tested) if len(tested) > 2 else 1)
+    rarer = np.minimum((gaps >= 0).mean(2), (gaps <= 0).mean(2))
+    return tested[((rarer < risk / 2) & (np.abs(np.median(gaps, axis=2)) >= _MATTERS)).any(0)].tolist()
+
+
+def ceiling(found: np.ndarray, judged: np.ndarray) -> float:
+    """The highest share of yes in the last of some tiers, if none of them is likelier than the one before.
+
+    It owes nothing to the priors, which know nothing of pages that are meant without a sign of it.
+    It is Clopper and Pearson's upper limit, over as many of the last tiers as give the lowest.
+    """
+    found, judged = np.cumsum(found[::-1]), np.cumsum(judged[::-1])
+    limits = betaincinv(found + 1, judged - found, 1 - _RISK / 2)[found < judged]
+    # A tier cannot be argued below its own verdicts.
+    return float(max(limits.min(initial=1), found[0] / max(judged[0], 1)))
 
 
 def agreement(one: np.ndarray, other: np.ndarray) -> tuple[float, float | None]:

@@ -22,11 +22,13 @@ PERIODS = 12
 UNSURE = 0.5
 # The priors, in log odds, each a mean and a spread: the last tier of the matches, the step to each better
 # one, the step across the cut, and the step to each further tier.
-_AT_CUT, _UP, _ACROSS, _DOWN = (0.3, 1.5), (0.8, 0.6), (-1.0, 1.0), (-0.9, 0.35)
+_AT_CUT, _UP, _ACROSS, _DOWN = (0.8, 2.2), (1.1, 0.7), (-1.6, 1.8), (-0.9, 0.35)
 # How far all steps of one kind may be steeper or flatter together.
-_UP_TOGETHER, _DOWN_TOGETHER = 0.5, 0.3
+_UP_TOGETHER, _DOWN_TOGETHER = 0.8, 0.3
 # How far a time may differ, by a slow drift and by itself; and a group.
-_DRIFT, _PERIOD, _GROUP = 0.8, 0.4, 1.1
+_DRIFT, _PERIOD, _GROUP = 1.1, 0.55, 1.1
+# How far a group may differ in each step up: a second sense of a word fools the best scores too.
+_GROUP_UP = 0.6
 # The part of each such variance that the matches share with the other pages.
 _SHARED = 0.5
 # In periods.
@@ -165,9 +167,13 @@ class Calibration:
 
     def _design(self, pages: Pages) -> np.ndarray:
         """Scaled so that every coefficient has the standard normal prior."""
-        effects = np.hstack([_TIMES[pages.period], _GROUP * self._members[pages.kind]])
+        groups = self._members[pages.kind]
+        effects = np.hstack([_TIMES[pages.period], _GROUP * groups])
         sides = (np.sqrt(1 - _SHARED) * side[:, None] for side in (pages.matching, ~pages.matching))
-        return np.hstack([_CURVE[pages.tier], np.sqrt(_SHARED) * effects, *(effects * s for s in sides)])
+        slopes = _GROUP_UP * np.maximum(MATCH_TIERS - 1 - pages.tier, 0)[:, None] * groups
+        return np.hstack(
+            [_CURVE[pages.tier], np.sqrt(_SHARED) * effects, *(effects * s for s in sides), slopes]
+        )
 
 
 def _fit(design: np.ndarray, prior: np.ndarray, verdicts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -148,6 +148,17 @@ def test_the_weights_of_pages_give_the_plain_difference(held):
     )
 
 
+def test_the_ceiling_holds_a_floor_of_pages_that_no_score_finds():
+    rng, judged = np.random.default_rng(8), np.array([7, 7, 8, 9, 9, 8, 7, 6, 4])
+    for floor in (0.01, 0.05, 0.2):
+        assert (
+            np.mean([accuracy.ceiling(rng.binomial(judged, floor), judged) >= floor for _ in range(400)])
+            > 0.9
+        )
+    assert accuracy.ceiling(0 * judged, judged) == pytest.approx(1 - 0.025 ** (1 / 65))
+    assert accuracy.ceiling(judged, judged) == accuracy.ceiling(0 * judged, 0 * judged) == 1
+
+
 def test_kappa_is_cohens():
     one, noise = np.random.default_rng(7).integers(3, size=(2, 80))
     other = np.where(np.arange(80) % 3, one, noise)

@@ -69,7 +69,7 @@ def reach_of(selection: Selection) -> Reach:
     )
 
 
-@remembered(8)
+@remembered(16)
 def _listed(
     build: Build, within: tuple[PageSet, ...], score: Formula | None, most: int
 ) -> tuple[np.ndarray, int]:

@@ -1,10 +1,10 @@
 """What an audit found: precision, recall and the corrected count. It needs neither the build nor Solr."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import betaincinv
 
 from topoi.i18n import _, number, percent, written_date
 from topoi_app.research.corpus.judged import Verdict
@@ -16,8 +16,8 @@ from topoi_app.research.views.auditing.audit import BEYOND, Audit, Reading
 
 # With fewer verdicts, the figures would be the priors'.
 LEAST_VERDICTS = 20
-# A corrected count is open-ended if the furthest tier may hold this share of it.
-_OPEN_ENDED = 0.1
+# The last tiers, in which a yes shows that the missed pages go on beyond the reach.
+_FAR = 2
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Beyond:
     # Of those judged: yes, or unsure.
     found: int
     # The most of them that may be the thing meant.
-    high: int | None
+    high: int
     # Whether the missed pages thin out towards the end of the reach. If not, the count is a lower limit.
     fading: bool
 
@@ -114,8 +114,7 @@ def _pages(audit: Audit) -> Pages:
 def report(audit: Audit) -> Report:
     sizes, verdicts = np.array(audit.sizes), audit.verdicts
     judged, matches = len(verdicts) - verdicts.count(None), int(sizes[:, :MATCH_TIERS].sum())
-    far = [said for page, said in zip(audit.drawn, verdicts, strict=True) if page.tier == BEYOND]
-    far_judged, far_found = len(far) - far.count(None), far.count(True) + far.count("unsure")
+    beyond = _beyond(audit)
     known = (audit.id, audit.meaning, len(verdicts), judged, verdicts.count("unsure"), matches)
     known_sizes = int(sizes.sum()), int(sizes[1].sum())
     agreement = list(filter(None, (_agreement(verdicts, each) for each in audit.second_readings)))
@@ -127,13 +126,12 @@ def report(audit: Audit) -> Report:
             drawn=number(len(verdicts)),
             least=number(least),
         )
-        unknown, beyond = Estimate(None), Beyond(audit.beyond, far_judged, far_found, None, True)
+        unknown = Estimate(None)
         return Report(*known, *known_sizes, said, unknown, unknown, unknown, beyond, None, agreement, [])
     fitted = Calibration(pages := _pages(audit), np.zeros((1, 0)), audit.seed)
     counts = fitted.counts(np.zeros(len(pages.tier), int), 1)
     (precision,), (recall,) = accuracy.precision(counts, np.array([matches])), accuracy.recall(counts)
     (count,) = accuracy.limited(counts.total)
-    beyond = _beyond(audit, fitted, counts, far_judged, far_found)
     return Report(
         *known,
         *known_sizes,
@@ -148,19 +146,17 @@ def report(audit: Audit) -> Report:
     )
 
 
-def _beyond(audit: Audit, fitted: Calibration, counts: Counts, judged: int, found: int) -> Beyond:
-    """No page there is taken to be likelier than those of the last tier, unless a verdict says so."""
+def _beyond(audit: Audit) -> Beyond:
     if not audit.beyond:
         return Beyond(0, 0, 0, 0, True)
-    pages = fitted.pages
-    in_last = pages.tier == pages.tier[pages.taught == 0].max()
-    last = fitted.counts(np.where(in_last, 0, -1), 1).mean
-    chance = (accuracy.limited(last)[0].high or 0) / pages.size[in_last].sum()
-    if found:
-        # Clopper and Pearson's upper limit.
-        chance = max(chance, betaincinv(found + 1, judged - found, 0.975) if found < judged else 1)
-    fading = not found and np.median(last) <= _OPEN_ENDED * max(np.median(counts.mean), 1)
-    return Beyond(audit.beyond, judged, found, int(np.ceil(chance * audit.beyond)), bool(fading))
+    verdicts, tiers = as_numbers(audit.verdicts), np.array([each.tier for each in audit.drawn])
+    judged, found = (
+        np.bincount(tiers[which], minlength=BEYOND + 1)[MATCH_TIERS:]
+        for which in (verdicts >= 0, verdicts > 0)
+    )
+    high = math.ceil(audit.beyond * accuracy.ceiling(found, judged))
+    fading = not (verdicts[tiers >= BEYOND - _FAR] == 1).any()
+    return Beyond(audit.beyond, int(judged[-1]), int(found[-1]), high, fading)
 
 
 def in_percent(share: Estimate) -> str:
@@ -188,7 +184,8 @@ def _sentence(judged: int, matches: int, precision: Estimate, recall: Estimate, 
         )
     return _(
         "By an audit of %(judged)s pages, %(precision)s of the %(matches)s matches are what is meant, "
-        "and the matches hold %(recall)s of all such pages. The corrected count is about %(count)s.",
+        "and the matches hold %(recall)s of such pages within its reach. "
+        "The corrected count is about %(count)s.",
         precision=in_percent(precision),
         recall=in_percent(recall),
         matches=number(matches),
@@ -201,7 +198,7 @@ def _caveats(audit: Audit, beyond: Beyond) -> list[str]:
     if not beyond.fading:
         said.append(
             _(
-                "Even among unlikely pages, many are what is meant, so the corrected figures are lower "
+                "Even among unlikely pages, some are what is meant, so the corrected figures are lower "
                 "limits. Add seeds or teach the concept, and check again."
             )
         )
@@ -209,7 +206,7 @@ def _caveats(audit: Audit, beyond: Beyond) -> list[str]:
         said.append(
             _(
                 "The audit speaks for the %(reach)s likeliest pages. The other %(pages)s are counted as not "
-                "meant; at worst %(high)s of them are.",
+                "meant; it cannot rule out that up to %(high)s of them are.",
                 reach=number(np.sum(audit.sizes)),
                 pages=number(beyond.pages),
                 high=number(beyond.high),
