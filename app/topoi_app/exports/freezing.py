@@ -11,11 +11,14 @@ from topoi.i18n import _, number
 from topoi.steps import STEPS
 from topoi_app import figures
 from topoi_app.exports import company, names
+from topoi_app.exports.audits import audit_methods
 from topoi_app.exports.method_version import method_version
 from topoi_app.exports.methods import compared_in, methods
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.matching.references import references
 from topoi_app.research.matching.selection import Selection
+from topoi_app.research.views.auditing.audit import Audit
+from topoi_app.research.views.auditing.correcting import usable
 from topoi_app.research.views.challenge import challenge
 from topoi_app.research.views.compare import compare, compared_groups
 from topoi_app.research.views.concordance import concordance
@@ -36,7 +39,9 @@ from topoi_app.workspace.owned import new_id
 LIST_PAGES, GROUP_PAGES, TOPIC_PAGES = 200, 25, 10
 CITED_TOPICS = 10
 _ROWS = {"names": LIST_PAGES, "concordance": LIST_PAGES, "distinctive": 100}
-ANSWERS: dict[View, Callable[[Selection], Any]] = {
+# The views that an audit corrects.
+_CORRECTED = ("timeline", "compare", "challenge")
+ANSWERS: dict[View, Callable[..., Any]] = {
     "search": search,
     "concordance": concordance,
     "timeline": timeline,
@@ -49,12 +54,23 @@ ANSWERS: dict[View, Callable[[Selection], Any]] = {
 }
 
 
+def answer(selection: Selection, view: View, audit: Audit | None) -> Any:
+    return ANSWERS[view](selection, audit) if view in _CORRECTED else ANSWERS[view](selection)
+
+
 def hidden_topics(build: Build) -> list[str]:
     return sorted(map(str, build.hidden()))
 
 
 def freeze(
-    selection: Selection, view: View, *, title: str, note: str, portal: str | None, svg: str | None
+    selection: Selection,
+    view: View,
+    *,
+    title: str,
+    note: str,
+    portal: str | None,
+    svg: str | None,
+    audit: Audit | None = None,
 ) -> Finding:
     build, hidden = selection.build, hidden_topics(selection.build)
     # The cut and the step are spelt out, since their defaults are not the finding's to rely on.
@@ -62,7 +78,10 @@ def freeze(
     corrections = names.corrections_behind(selection, view)
     if view == "timeline" or (view == "names" and query.name):
         query = query.but(bin=query.bin or unit_of(selection))
-    found = outcome(selection.but(query), view, hidden)
+    speaks = view == "search" or (view in _CORRECTED and query.measure == "share")
+    if not (speaks and usable(selection, audit)[0]):
+        query, audit = query.but(audit=""), None
+    found = outcome(selection.but(query), view, hidden, audit)
     if hidden != hidden_topics(build):
         raise Unavailable(_("A topic was hidden or shown just now; look at the result again, then save it."))
     names.check_unchanged(selection, view, names.correcting(corrections))
@@ -83,18 +102,22 @@ def freeze(
         corrections=corrections,
         language=i18n.language.get(),
         lessons={c.lesson.id: CarriedLesson.of(build, c.lesson) for c in selection.concepts if c.lesson},
+        audit=audit,
         outcome=found,
         svg=svg if found.figures else None,
     )
 
 
-def outcome(selection: Selection, view: View, hidden: list[str]) -> Outcome:
-    result = ANSWERS[view](selection)
+def outcome(selection: Selection, view: View, hidden: list[str], audit: Audit | None = None) -> Outcome:
+    result = answer(selection, view, audit)
+    audited = result.audit if view in _CORRECTED else usable(selection, audit)[0]
     table = _counts(result) if view == "search" else result.table()
+    # The others have them in their headlines.
+    told = audited.sentences() if audited and view in ("search", "challenge") else []
     asked = " ".join(filter(None, [figures.captions.question(selection), *result.notices]))
     made = Outcome(
-        sentences=_sentences(view, result),
-        methods=methods(selection, view, result, hidden),
+        sentences=_sentences(view, result) + told,
+        methods=methods(selection, view, result, hidden, audit_methods(audited, view) if audited else ()),
         columns=table.columns,
         rows=[list(row) for row in table.rows],
         figures=[
@@ -134,8 +157,11 @@ def _figures(build: Build, view: View, result: Any) -> Iterator[tuple[str, figur
     if isinstance(result, Profile):
         yield from _figures(build, "timeline", result.timeline) if result.timeline else ()
     elif view == "compare":
-        for _measure, figure in figures.groups(result):
-            yield _("The groups, with 95%% intervals clustered by work."), figure
+        for measure, figure in figures.groups(result):
+            said = [_("The groups, with 95%% intervals clustered by work.")]
+            if result.audit and measure == "share":
+                said.append(_("The intervals of corrected shares hold the matcher’s error too."))
+            yield " ".join(said), figure
     elif view == "challenge":
         yield (
             _("The difference in each trial, with 95%% intervals clustered by work."),
@@ -150,7 +176,12 @@ def _figures(build: Build, view: View, result: Any) -> Iterator[tuple[str, figur
         steps = _("The steps are %(steps)s.", steps=STEPS[result.bin].plural())
         for measure, basis, figure in figures.curves(result):
             measured = on_basis(basis, _("The measure: %(measure)s.", measure=measures.title(measure)))
-            yield f"{measured} {steps} {caption}", figure
+            lines = (
+                figures.over_time.corrected_caption(result.window)
+                if result.audit and measure == "share"
+                else caption
+            )
+            yield f"{measured} {steps} {lines}", figure
         for course in result.topics:
             card = course.card
             colour = figures.model_colour(build, card.model)

@@ -1,6 +1,6 @@
 """The methods paragraph of a finding, written from the selection and the result that it describes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from importlib.metadata import version
 from itertools import combinations, starmap
 from typing import Any
@@ -46,7 +46,9 @@ _LISTS = ("search", "concordance", "volumes", "names")
 _DISTINCTIONS = ("distinguish", "distinctive")
 
 
-def methods(selection: Selection, view: str, result: Any, hidden: list[str]) -> str:
+def methods(
+    selection: Selection, view: str, result: Any, hidden: list[str], audited: Iterable[str] = ()
+) -> str:
     sentences = [*_corpus(selection.build), *_scope(selection)]
     if view not in _DISTINCTIONS:
         sentences += _question(selection)
@@ -68,6 +70,7 @@ def methods(selection: Selection, view: str, result: Any, hidden: list[str]) -> 
         sentences += _groups(selection, compared, view)
         sentences += _course(result) if view == "timeline" else []
         sentences += _intervals(selection, view)
+    sentences += audited
     by_pages = view not in company.ANSWERS and not (view == "concordance" and result.order)
     if by_pages and not compared and selection.query.sort != "score":
         oldest = selection.query.sort == "date"

@@ -85,7 +85,9 @@ def recompute(project: Project, solr: Callable[[], Solr], finding: Finding, buil
     corrections = tuple(finding.corrections)
     opened = Builds(project, solr, lambda _build: labels, lambda _build: corrections, lesson).open(build)
     i18n.language.set(finding.language if finding.language in i18n.LANGUAGES else "en")
-    found = outcome(Selection(opened, finding.query.but(build=build)), finding.view, finding.hidden)
+    found = outcome(
+        Selection(opened, finding.query.but(build=build)), finding.view, finding.hidden, finding.audit
+    )
     return Outcome.model_validate_json(found.model_dump_json().replace(build, finding.build))
 
 

@@ -13,7 +13,7 @@ from topoi.i18n import _
 from topoi_app.exports import company, lists, names
 from topoi_app.exports.citations import CITATION_WRITERS, Citation, CitationFormat, cite, openings
 from topoi_app.exports.footnotes import Footnote, as_lines, footnote
-from topoi_app.exports.freezing import ANSWERS
+from topoi_app.exports.freezing import answer
 from topoi_app.exports.tables import TABLE_WRITERS, Item, TableFormat, batches
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.following import follow_page
@@ -21,7 +21,7 @@ from topoi_app.research.matching.references import Reference, references
 from topoi_app.research.matching.selection import Selection
 from topoi_app.research.views.concordance import every_line, line_table
 from topoi_app.research.views.table import Table
-from topoi_app.routes.context import CurrentBuild, OpenWorkspace, Selected
+from topoi_app.routes.context import Audited, CurrentBuild, OpenWorkspace, Selected
 from topoi_app.routes.guard.access import Reader
 from topoi_app.routes.guard.proxy import is_https
 from topoi_app.workspace.bookmarks import bookmarks
@@ -106,15 +106,19 @@ def export_bookmarks(
 
 
 @router.get("/export/{view}.{kind}")
-def export(_reader: Reader, view: Exported, kind: TableFormat, selection: Uncarried) -> Response:
+def export(
+    _reader: Reader, view: Exported, kind: TableFormat, selection: Uncarried, audit: Audited
+) -> Response:
     if view == "search" or view == "texts":
         table = lists.hit_table(selection, with_text=view == "texts")
     elif view == "concordance":
         table = line_table(every_line(selection))
     elif view == "names":
         table = names.whole_table(selection)
+    elif view in company.DOWNLOADS:
+        table = company.DOWNLOADS[view](selection).table()
     else:
-        table = (ANSWERS | company.DOWNLOADS)[view](selection).table()
+        table = answer(selection, view, audit).table()
     return table_download(view, kind, table)
 
 

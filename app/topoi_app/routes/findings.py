@@ -14,7 +14,7 @@ from topoi_app.exports.citations import openings
 from topoi_app.exports.freezing import freeze, hidden_topics
 from topoi_app.exports.tables import TableFormat
 from topoi_app.research.corpus.build import Build
-from topoi_app.routes.context import OpenWorkspace
+from topoi_app.routes.context import Audited, OpenWorkspace
 from topoi_app.routes.exports import Uncarried, download, portal_address, table_download
 from topoi_app.routes.forms import Name, Note, redirect
 from topoi_app.routes.guard.access import Reader, Writer
@@ -35,6 +35,7 @@ def save_finding(
     owner: Writer,
     workspace: OpenWorkspace,
     selection: Uncarried,
+    audit: Audited,
     view: Annotated[View, Form()],
     title: Name,
     shown: Annotated[str, Form()] = "",
@@ -52,7 +53,9 @@ def save_finding(
     if shown_names:
         names.check_unchanged(selection, view, shown_names)
     drawing = checked_svg(svg) if svg else None
-    finding = freeze(selection, view, title=title, note=note, portal=portal_address(request), svg=drawing)
+    finding = freeze(
+        selection, view, title=title, note=note, portal=portal_address(request), svg=drawing, audit=audit
+    )
     cited = (each for part in finding.outcome.evidence for each in part.pages)
     finding = finding.model_copy(update={"openings": openings(selection.build, cited)})
     keep(workspace, selection.build.project, owner, finding)

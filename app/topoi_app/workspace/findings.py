@@ -16,6 +16,7 @@ from topoi_app.research.corpus.following import follow_page
 from topoi_app.research.corpus.judged import Lesson, Verdict
 from topoi_app.research.matching.references import Reference
 from topoi_app.research.question.query import Query
+from topoi_app.research.views.auditing.audit import Audit
 from topoi_app.workspace.database import Workspace
 from topoi_app.workspace.owned import VISIBLE, Owned
 
@@ -99,6 +100,7 @@ class Finding(BaseModel):
     lessons: dict[str, CarriedLesson] = {}
     # Those of names that stood, if the result depends on them.
     corrections: list[Correction] = []
+    audit: Audit | None = None
     outcome: Outcome
     # As her browser drew the first figure.
     svg: str | None

@@ -110,7 +110,7 @@ class Comparison:
     def headline(self) -> list[str]:
         corrected = [each.sentence for each in (self.audited, self.audited_adjusted) if each]
         said = [self.summary] if self.summary else [self.sentence, self.adjusted_sentence, *corrected]
-        return [*filter(None, said), *(self.audit.headline() if self.audit else [])]
+        return [*filter(None, said), *(self.audit.sentences() if self.audit else [])]
 
     def readings(self) -> list[tuple[str, Reading]]:
         """Every contrast of the first two groups, with what was held constant for it."""

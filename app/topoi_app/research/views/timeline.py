@@ -128,7 +128,7 @@ class Timeline:
 
     def headline(self) -> list[str]:
         said = [self.sentence, self.level.sentence] if self.level else [self.sentence]
-        return said + (self.audit.headline() if self.audit else [])
+        return said + (self.audit.sentences() if self.audit else [])
 
     def table(self) -> Table:
         date = ["year", "month", *["day"] * (self.bin in ("day", "week"))]

@@ -44,8 +44,8 @@ class ChartReport(Report):
     # None without groups.
     groups: Evenness | None
 
-    def headline(self) -> list[str]:
-        return self.sentences(self.groups)
+    def evenness(self) -> list[Evenness]:
+        return list(filter(None, [self.groups, self.periods]))
 
 
 def audited_cells(share: Corrected | None) -> dict[str, float | None]:

@@ -88,8 +88,11 @@ class Report:
     def is_ready(self) -> bool:
         return self.count.value is not None
 
-    def sentences(self, *more: Evenness | None) -> list[str]:
-        parts = [each.sentence for each in (*more, self.periods) if each]
+    def evenness(self) -> list[Evenness]:
+        return [self.periods] if self.periods else []
+
+    def sentences(self) -> list[str]:
+        parts = [each.sentence for each in self.evenness()]
         return [self.sentence, *parts, *self.caveats, *(each.sentence for each in self.agreement)]
 
 
