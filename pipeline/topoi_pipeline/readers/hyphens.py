@@ -9,6 +9,7 @@ _LETTER = r"(?:[^\W\d_]|[\u0300-\u036f])"
 _LINE_END = re.compile(rf"\n(?<=[{MARKS} \t]\n)\s*")
 _HEAD = re.compile(r"[\w\u0300-\u036f]{1,60}\Z")
 _TAIL = re.compile(rf"{_LETTER}+|\d")
+_PLAIN = re.compile(r"-\n(?<=[^\W\d_]-\n)(?=([a-zäöüſ][^\W\d_]*+)(?![\u0300-\u036f]))")
 _COMPOUND = re.compile(r"-(?<=\w-)(?=([^\W\d_]+))")
 
 # "Ein- und Ausfuhr": before these words a hyphen stands for a part that is left out.
@@ -69,10 +70,19 @@ def _compounds(text: str) -> set[str]:
     return found
 
 
+def _plain_ones_joined(text: str) -> str:
+    """Nine in ten divisions need no look at their first half: a small letter follows, and no telling word."""
+    parts = _PLAIN.split(text)
+    if tails := parts[1::2]:
+        telling = _CONJUNCTIONS.union(_LOCAL_CONJUNCTIONS, map(str.lower, _COMPOUND.findall(text)))
+        parts[1::2] = ["-\n" if tail.lower() in telling else "" for tail in tails]
+    return "".join(parts)
+
+
 def join_hyphens(text: str) -> str:
     """Join "Kolo-" and "nien", but keep the hyphen of "Elsaß-Lothringen" and "Ein- und Ausfuhr"."""
     if "\n" in text:
-        compounds = None
+        text, compounds = _plain_ones_joined(text), None
         pieces, done = [], 0
         for gap in _LINE_END.finditer(text):
             start, end = gap.span()

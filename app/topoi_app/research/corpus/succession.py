@@ -155,6 +155,16 @@ class Succession:
         as_good = (each for each in others.astype(int).tolist() if not self._beats((row, best), (row, each)))
         return None if any(self._holds(row, each) for each in as_good) else best
 
+    def whole_of(self, row: int) -> int | None:
+        """The one page that an old page's volume has become, if most of its text was in that volume."""
+        then, now = self._landmarks.old_names[_VOLUME], self._landmarks.new_names[_VOLUME]
+        if len(heirs := np.flatnonzero(now == then[row])) != 1 or self._predecessors[heirs[0]] >= 0:
+            return None
+        rows, runs = np.flatnonzero(then == then[row]), self.new.samples.of(heirs[0])
+        found = np.isin(runs, np.concatenate([self.old.samples.of(each) for each in rows]))
+        sampled = runs <= self.old.samples.limits[rows].min()
+        return int(heirs[0]) if found.sum() >= FEWEST and found[sampled].sum() >= ENOUGH * sampled.sum() else None
+
     def is_small_part(self, old: int, new: int) -> bool:
         """Whether the new page has less than half of the old one's text, and is shorter."""
         limit = min(self.old.samples.limits[old], self.new.samples.limits[new])

@@ -12,7 +12,7 @@ from topoi.filters import field_name
 from topoi_pipeline.readers.dates import parse_date
 from topoi_pipeline.readers.markup import Element, local
 from topoi_pipeline.readers.tei import dating
-from topoi_pipeline.readers.tei.header import Document, correspondence, distinct
+from topoi_pipeline.readers.tei.header import Document, correspondence, distinct, has
 from topoi_pipeline.readers.tei.prose import DIVISIONS, prose
 from topoi_pipeline.readers.tei.register import NAMES, own_id, pointers, regular_name
 
@@ -72,10 +72,9 @@ def _candidates(document: Document) -> Iterator[tuple[str, list[Element]]]:
         yield " | ".join(sorted({f"//{local(one)}[@type='{one.get('type')}']" for one in typed})), typed
     if document.letters:
         yield "//*[@decls]", [one for one in divisions if one.get("decls")]
-    yield (
-        DATED,
-        [one for one in divisions if local(one) == "div" and (date := _opening_date(one)) and date.day],
-    )
+    if has(document.texts, "date", "docDate"):
+        dates = ((one, _opening_date(one)) for one in divisions if local(one) == "div")
+        yield DATED, [one for one, date in dates if date and date.day]
 
 
 def find_units(document: Document) -> tuple[str, list[Element]] | None:
