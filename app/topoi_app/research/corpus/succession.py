@@ -160,10 +160,14 @@ class Succession:
         then, now = self._landmarks.old_names[_VOLUME], self._landmarks.new_names[_VOLUME]
         if len(heirs := np.flatnonzero(now == then[row])) != 1 or self._predecessors[heirs[0]] >= 0:
             return None
-        rows, runs = np.flatnonzero(then == then[row]), self.new.samples.of(heirs[0])
-        found = np.isin(runs, np.concatenate([self.old.samples.of(each) for each in rows]))
+        rows, runs = np.flatnonzero(then == then[row]), self.new.samples.of(int(heirs[0]))
+        found = np.isin(runs, np.concatenate([self.old.samples.of(each) for each in rows.tolist()]))
         sampled = runs <= self.old.samples.limits[rows].min()
-        return int(heirs[0]) if found.sum() >= FEWEST and found[sampled].sum() >= ENOUGH * sampled.sum() else None
+        return (
+            int(heirs[0])
+            if found.sum() >= FEWEST and found[sampled].sum() >= ENOUGH * sampled.sum()
+            else None
+        )
 
     def is_small_part(self, old: int, new: int) -> bool:
         """Whether the new page has less than half of the old one's text, and is shorter."""

@@ -63,15 +63,22 @@ def regular_name(holder: Element) -> str:
     return "" if local(holder) in ("person", "personGrp", "place", "org") else prose(holder)
 
 
+def has_own_text(element: Element) -> bool:
+    return bool("".join([element.text or "", *(child.tail or "" for child in element)]).strip())
+
+
 def entry_text(entry: Element) -> str:
     """An entry of a list of persons, places or works, for the reader."""
-    parts = [entry.text or ""]
+    if has_own_text(entry):
+        return remark(entry)
+    parts = []
     for field in entry:
         tag = local(field)
-        text = regular_name(field) if tag in ("persName", "author") else " ".join(field.itertext())
-        parts += [_SIGNS.get(tag, "") + text if text.strip() else "", field.tail or ""]
-    is_prose = any(map(str.strip, parts[::2]))
-    return remark(entry) if is_prose else squeeze("; ".join(filter(None, map(str.strip, parts[1::2]))))
+        is_name = tag in ("persName", "author") and {local(part) for part in field} == {"surname", "forename"}
+        is_name = is_name and not has_own_text(field) and not any(map(len, field))
+        if text := (regular_name(field) if is_name else " ".join(field.itertext())).strip():
+            parts.append(_SIGNS.get(tag, "") + text)
+    return squeeze("; ".join(parts))
 
 
 class Register:

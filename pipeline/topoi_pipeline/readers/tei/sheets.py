@@ -204,7 +204,7 @@ def _marked(leaf: _Leaf, pages: list[Page]) -> Iterator[Page]:
             volume=_with_speakers(page.volume, voices),
             asides=(*asides, *page.asides),
             tagged=tuple(
-                _apart(names, page.text)
+                sorted(_apart(names, page.text), key=attrgetter("start"))
                 if any(one.end > other.start for one, other in pairwise(names))
                 else names
             ),

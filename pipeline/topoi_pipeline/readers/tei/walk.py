@@ -1,13 +1,14 @@
 """One pass over a TEI text, which deals its words out to sheets: pages, articles or sections."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable
 
 from topoi.corpus import Aside, AsideKind, Volume
-from topoi_pipeline.readers.markup import Element, content, local
+from topoi_pipeline.readers.markup import Element, local
 from topoi_pipeline.readers.tei.header import Document
 from topoi_pipeline.readers.tei.prose import DIVISIONS, JOIN, PARAGRAPH, Prose, prose, remark, separator
-from topoi_pipeline.readers.tei.register import NAMES, Name, entry_text, own_id, pointers
+from topoi_pipeline.readers.tei.references import follow_references
+from topoi_pipeline.readers.tei.register import NAMES, Name, entry_text, has_own_text, own_id, pointers
 from topoi_pipeline.readers.tei.sheets import Mark, Sheet
 from topoi_pipeline.readers.tei.units import Divisions
 
@@ -40,9 +41,8 @@ class Walker(Prose):
         super().__init__()
         self._document, self._divisions, self._breaks, self._fields = document, divisions, breaks, fields
         self._matter = matter
-        self._markers, self._moved = self._references()
-        self.special = {*matter, *divisions.units, *self._markers, *self._moved, *breaks}
-        self._shown = {one for own in self._moved.values() for one in own}
+        self._signs, self._moved = follow_references(document, matter)
+        self.special = {*matter, *divisions.units, *self._signs, *self._moved, *breaks}
         self._volume = document.volume if divisions.units else fields(document.element, document.volume)
         self._path: tuple[str, ...] = ()
         self._page: Element | None = None
@@ -55,39 +55,9 @@ class Walker(Prose):
         self._begin()
         self.visit(document.element)
         self._settle()
-
-    def _references(self) -> tuple[set[Element], dict[Element, list[Element]]]:
-        """The signs that refer to notes, and the editors' notes that stand apart, by what they refer to."""
-        texts = self._document.texts
-        notes = [one for text in texts for one in text.iter("{*}note") if one.attrib]
-        apart = [
-            one
-            for holder in self._document.element.iterchildren("{*}standOff")
-            for one in holder.iterchildren("{*}note", "{*}noteGrp")
+        self.sheets[-1].asides += [
+            note for unplaced in self._moved.values() for note in unplaced if note.text
         ]
-        apart = [one for holder in apart for one in holder.iter("{*}note")]
-        self._matter |= dict.fromkeys(apart, "commentary")
-        by_id = {key: one for one in notes + apart if (key := own_id(one))}
-        markers, moved = set(), defaultdict(list)
-        for reference in (one for text in texts for one in text.iter("{*}ref", "{*}ptr")) if by_id else ():
-            for note in (by_id[key] for key in pointers(reference.get("target")) if key in by_id):
-                if self._is_counted(reference):
-                    if len(sign := content(reference).strip("[]() ")) < 2 or sign.isdigit():
-                        markers.add(reference)
-                    if not self._is_counted(note):
-                        moved[reference].append(by_id.pop(own_id(note) or ""))
-        taken = {one for own in moved.values() for one in own}
-        aimed = defaultdict(list)
-        for note in notes + apart:
-            if note.get("target") and note not in taken and not self._is_counted(note):
-                aimed[pointers(note.get("target"))[0]].append(note)
-        for element in (one for text in texts for one in text.iter()) if aimed else ():
-            if (key := own_id(element) or "") in aimed and self._is_counted(element):
-                moved[element] += aimed.pop(key)
-        return markers, moved
-
-    def _is_counted(self, element: Element) -> bool:
-        return element not in self._matter and self._matter.keys().isdisjoint(element.iterancestors())
 
     def _settle(self) -> None:
         """A sheet belongs to the division in which its first words stand."""
@@ -113,10 +83,10 @@ class Walker(Prose):
             self._turn(element)
         elif element in self._divisions.units and not (self._in_unit or self._in_note):
             self._unit(element)
-        elif element not in self._markers:
+        elif element not in self._signs:
             self.by_tag(element)
-        for note in self._moved.get(element, ()):
-            self._set_aside(self._matter.get(note, "commentary"), remark(note))
+        for note in self._moved.pop(element, ()):
+            self._set_aside(note.kind, note.text)
 
     def _set_aside(self, kind: AsideKind, text: str, is_anchored: bool = True) -> None:
         if text and is_anchored:
@@ -126,12 +96,7 @@ class Walker(Prose):
 
     def aside(self, element: Element, kind: AsideKind) -> None:
         name = local(element)
-        if element in self._shown:
-            return
-        if self._shown:
-            for note in [one for one in element.iterdescendants("{*}note") if one in self._shown]:
-                note.clear(keep_tail=True)
-        if kind == "registers" and name.startswith("list"):
+        if kind == "registers" and name.startswith("list") and not has_own_text(element):
             for entry in element:
                 self._set_aside(kind, entry_text(entry), False)
         else:
