@@ -68,9 +68,17 @@ def _follow(build: Build, anchor: Anchor) -> Followed | None:
         return None if (row := build.row(anchor.page)) is None else Followed(row, True)
     if not (succession := _succession(build, anchor.build)):
         return _unsealed(build, anchor)
-    if (old := succession.old.row(anchor.page)) is None or (row := succession.of(old)) is None:
+    if (old := succession.old.row(anchor.page)) is None or (row := _heir(build, succession, old)) is None:
         return None
     return Followed(row, bool(succession.old.digests[old] == succession.new.digests[row]))
+
+
+def _heir(build: Build, succession: Succession, old: int) -> int | None:
+    """A letter's address leaf is too short to be known again, but the letter is not."""
+    if (row := succession.of(old)) is not None or "article" not in build.bundle.pages.column_names:
+        return row
+    whole = succession.whole_of(old)
+    return whole if whole is not None and build.bundle.pages["article"][whole].as_py() else None
 
 
 def is_dispersed(build: Build, anchor: Anchor, found: Followed) -> bool:
@@ -97,7 +105,7 @@ def follow_volume(build: Build, earlier: str, volume: str) -> str:
         return volume
     then, now = succession.old.anchors.pages, succession.new.anchors.pages
     rows, heirs = (pc.indices_nonzero(pc.equal(pages["volume"], volume)).to_pylist() for pages in (then, now))
-    found = (succession.of(row) for row in rows[:: len(rows) // _WITNESSES + 1])
+    found = (_heir(build, succession, row) for row in rows[:: len(rows) // _WITNESSES + 1])
     votes = Counter(now["volume"][row].as_py() for row in found if row is not None)
     if votes:
         return max(votes, key=lambda name: (votes[name], name == volume))

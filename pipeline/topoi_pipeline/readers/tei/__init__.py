@@ -82,15 +82,17 @@ def _members(element: Element, around: _Corpora) -> Iterator[tuple[Element, _Cor
 def _pages(document: Document, folder: Path, options: Options) -> Iterator[Page]:
     tei, settings = document.element, options.tei
     breaks = page_breaks(document.texts)
+    found = find_units(document)
+    units = found.elements if found.unit else []
     if settings.unit:
         units = paths.elements(tei, "unit", [settings.unit])
         if units and all(local(one) in ("pb", "milestone") for one in units):
             breaks, units = set(units), []
-    else:
-        _, units = find_units(document) or ("", [])
-    divisions = Divisions(document, outermost(units))
-    matter = editors_matter(document, document.is_edition or divisions.are_dated)
-    for element in (*divisions.units, *paths.elements(tei, "keep", settings.keep)):
+    divisions = Divisions(document, outermost(units), found.elements)
+    matter = editors_matter(document, divisions)
+    # What she has asked for by name is read, wherever it stands.
+    asked = [*(set(units) - set(found.elements)), *paths.elements(tei, "keep", settings.keep)]
+    for element in asked:
         matter.pop(element, None)
     matter |= dict.fromkeys(paths.elements(tei, "skip", settings.skip), "skipped")
     fields = partial(paths.with_fields, settings, document.register)

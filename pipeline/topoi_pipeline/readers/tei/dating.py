@@ -8,14 +8,19 @@ from functools import reduce
 from topoi.corpus import OPEN, Date
 from topoi_pipeline.readers.dates import parse_date
 from topoi_pipeline.readers.markup import Element, content, find_all, local
+from topoi_pipeline.readers.tei.prose import DIVISIONS, prose
 
 # Where a date stood, as `topoi check` tells it, best first.
 SENT, MEETING, CREATION, ORIGIN = "the letter's sending", "the meeting", "the text's creation", "the origin"
 OWN, FIRST, PRINT = "the document's own date", "the first printing", "the source's imprint"
-_ORDER = (SENT, MEETING, CREATION, ORIGIN, OWN, FIRST, PRINT)
+DATELINE = "the dateline"
+_ORDER = (SENT, MEETING, CREATION, ORIGIN, OWN, DATELINE, FIRST, PRINT)
+OPENINGS = ("{*}docDate", "{*}dateline", "{*}meeting", "{*}opener", "{*}head", "{*}closer")
 
 _W3C = re.compile(r"(-?\d{4})(?:-(\d\d)(?:-(\d\d))?)?(?:T.*|Z|[+-]\d\d:\d\d)?")
-_DIGITAL = re.compile(r"digit|ele[ck]troni|online|access|download|\bweb|\be-?text", re.I)
+_DIGITAL = re.compile(
+    r"digit|ele[ck]troni|online|access|download|\bweb(?:site)?\b|project gutenberg|\be-?text", re.I
+)
 _FIRST = re.compile(r"first|erst|premi[eè]re", re.I)
 _WRITTEN = re.compile(r"writ|creat|compos|entst|^orig", re.I)
 _NOT_THE_TEXTS = re.compile(r"birth|death|life|acqui|modif|update|revis|retriev", re.I)
@@ -25,6 +30,7 @@ _ABOUT_OTHERS = frozenset(
     "acquisition provenance physDesc additional msIdentifier listPerson listPlace listOrg listEvent "
     "quote incipit explicit rubric".split()
 )
+_OF_A_PRINT = ("publisher", "pubPlace", "biblScope")
 _BOOKS = ("bibl", "biblStruct", "biblFull")
 # In a reference, a year follows a place or a mark, and is no part of "the war of 1812" or "(1812-1882)".
 _CITED = re.compile(r"(?:[,.:;(\[]|\b[^\W\da-zß-ÿ][\w.]*|^)\s*(1[4-9]\d\d)\b(?!\s*[-–]\s*\d)")
@@ -77,6 +83,30 @@ def sending(description: Element) -> Date | None:
     return first_date([date for action in actions for date in action.iterchildren("{*}date")])
 
 
+def unnoted(holder: Element, *tags: str) -> list[Element]:
+    """Not those in a note."""
+    found = list(holder.iter(*tags))
+    noted = {one for note in holder.iter("{*}note") for one in note.iter(*tags)} if found else ()
+    return [one for one in found if one not in noted]
+
+
+def opening_date(division: Element, is_unit: bool = False) -> Date | None:
+    """From its dateline, or a heading that is a date. A letter's or an entry's need not be marked as one."""
+    openings = sorted(division.iterchildren(*OPENINGS), key=lambda one: OPENINGS.index(f"{{*}}{local(one)}"))
+    for opening in openings:
+        for element in unnoted(opening, "{*}date", "{*}docDate"):
+            date = date_of(element) if is_unit else stated_date(element)
+            # A heading may tell of another time: "The fire of 1666".
+            if date and (
+                local(opening) != "head"
+                or 2 * len(prose(element)) >= len(prose(opening))
+                or (is_unit and date.day)
+            ):
+                return date
+    lines = (line for opening in openings if is_unit for line in opening.iter("{*}dateline", "{*}head"))
+    return next((date for line in lines if (date := parse_date(prose(line))) and date.day), None)
+
+
 def is_digital(source: Element) -> bool:
     """Whether an entry of `sourceDesc` describes another file rather than a print or a manuscript."""
     if _DIGITAL.search(source.get("type", "")):
@@ -100,7 +130,7 @@ def _rank(date: Element) -> str | None:
         return None
     if book is not None and (is_digital(book) or "msDesc" in names[names.index(local(book)) :]):
         return None
-    if "recording" in names:
+    if "recording" in names or "meeting" in names:
         return MEETING
     if _WRITTEN.search(kind):
         return CREATION
@@ -112,6 +142,8 @@ def _rank(date: Element) -> str | None:
         return FIRST
     # A reference to the day, with no imprint, is to the document itself: "Letter of 5 June 1799".
     is_loose = {"imprint", "publicationStmt", "listBibl"}.isdisjoint(names)
+    if is_loose and book is not None:
+        is_loose = not any(local(one) in _OF_A_PRINT or one.get("level") == "j" for one in book)
     return OWN if is_loose and (found := date_of(date)) and found.day else PRINT
 
 
@@ -120,7 +152,8 @@ def _cited(source: Element) -> Date | None:
     pieces = [source.text or ""]
     for child in source:
         pieces += [", " if local(child) in _ABOUT_OTHERS else content(child), child.tail or ""]
-    years = _CITED.findall(" ".join("".join(pieces).split()))
+    text = " ".join("".join(pieces).split())
+    years = [] if _DIGITAL.search(text) else _CITED.findall(text)
     return Date(int(years[-1]), int(years[-1])) if years else None
 
 
@@ -134,9 +167,10 @@ def _in_header(header: Element, is_spoken: bool) -> Iterator[tuple[str, Date | N
         for title in statement.iterchildren("{*}title"):
             if title.get("level") in (None, "a") and (date := stated_date(title)) and date.day:
                 yield OWN, date
-    # In fiction, the setting is that of the story.
-    for setting in header.iter("{*}setting") if is_spoken else ():
-        yield MEETING, first_date(setting.iter("{*}date"))
+    for setting in header.iter("{*}setting"):
+        # In fiction, the setting is that of the story, and is seldom known to the day.
+        if (date := first_date(setting.iter("{*}date"))) and (is_spoken or date.day):
+            yield MEETING, date
     for creation in header.iter("{*}creation"):
         dates = [
             one for one in creation.iter("{*}date", "{*}origDate") if not _DIGITAL.search(one.get("type", ""))
@@ -154,6 +188,18 @@ def _in_header(header: Element, is_spoken: bool) -> Iterator[tuple[str, Date | N
             yield from ((PRINT, _cited(source)) for source in loose if not is_digital(source))
 
 
+def wholes(tei: Element) -> list[Element]:
+    """The body of a document with one text, and each division that is all of it."""
+    found = bodies if len(bodies := find_all(tei, "text/body")) == 1 else []
+    while (
+        found
+        and len(inner := [one for one in found[-1] if one.text or len(one)]) == 1
+        and local(inner[0]) in DIVISIONS
+    ):
+        found += inner
+    return found
+
+
 def dates_by_rank(tei: Element, headers: Sequence[Element], is_spoken: bool) -> dict[str, list[Date]]:
     """A document's own come before those of its corpus, and replace them."""
     found: dict[str, list[Date]] = {}
@@ -161,6 +207,10 @@ def dates_by_rank(tei: Element, headers: Sequence[Element], is_spoken: bool) -> 
     for event in find_all(tei, "standOff//event"):
         if _WRITTEN.search(kind := event.get("type", "")) or kind in ("print", "premiere"):
             own.append((CREATION if _WRITTEN.search(kind) else FIRST, stated_date(event)))
+        elif kind in ("meeting", "session", "sitting"):
+            own.append((MEETING, stated_date(event)))
+    for holder in (*find_all(tei, "text/front"), *wholes(tei)):
+        own += [(DATELINE, date) for date in [opening_date(holder)] if date and date.day]
     if not any(date for rank, date in own if rank == PRINT):
         own.append((PRINT, first_date(find_all(tei, "text/front//docDate"))))
     for pairs in (own, *(_in_header(header, is_spoken) for header in headers[1:])):
@@ -184,9 +234,9 @@ def _death(headers: Sequence[Element]) -> int | None:
 
 
 def best_date(
-    found: dict[str, list[Date]], headers: Sequence[Element], is_record: bool
+    found: dict[str, list[Date]], headers: Sequence[Element], is_letter: bool
 ) -> tuple[Date | None, str | None]:
-    """The date, and where it stood. A letter or a record of a meeting is never dated by a print of it."""
+    """The date, and where it stood. A letter is never dated by a print of it."""
     best = {
         rank: _earliest(found[rank]) if rank in (FIRST, PRINT) else found[rank][0]
         for rank in _ORDER
@@ -197,7 +247,7 @@ def best_date(
         del best[CREATION]
     if PRINT in best and (death := _death(headers)) and best[PRINT].year_from > death + _POSTHUMOUS:
         del best[PRINT]
-    ranks = [rank for rank in best if not (is_record and rank in (FIRST, PRINT))]
+    ranks = [rank for rank in best if not (is_letter and rank in (FIRST, PRINT))]
     if not ranks:
         return None, None
     chosen = ranks[0]

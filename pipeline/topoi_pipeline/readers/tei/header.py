@@ -13,6 +13,7 @@ from topoi_pipeline.readers.tei.register import Register, regular_name
 
 _SERIES = re.compile(r"seri|reihe|collection|corpus|project|overarching", re.I)
 _NO_TITLE = re.compile(r"short|alt|abbr|sort|iso|filing|dates", re.I)
+_GENERATION = 20
 _PARTIES = ("{*}persName", "{*}orgName", "{*}name", "{*}rs")
 _PLACES = ("{*}placeName", "{*}settlement", "{*}origPlace")
 
@@ -71,16 +72,17 @@ def describe(volume_id: str, tei: Element, outer: Sequence[Element], register: R
     meetings = [one for header in headers for one in find_all(header, "fileDesc/titleStmt/meeting")]
     is_meeting = bool(meetings) or has(texts, "u")
     dates = dating.dates_by_rank(tei, headers, is_meeting)
-    # Printed debates are their own first edition; only a meeting that is dated rules their imprint out.
     date, dated_by = dating.best_date(dates, headers, bool(letters))
     is_record = bool(letters) or dated_by in (dating.MEETING, dating.ORIGIN)
     is_printed = dating.PRINT in dates or dating.FIRST in dates
-    is_edition = (
-        is_record
-        or is_meeting
-        or has(texts, "app")
-        or (not is_printed and (dated_by is not None or has(own, "msDesc", "listWit")))
-    )
+    # What was written on one day, or long before its only print, has been edited by others.
+    is_late = is_written = False
+    if date and dated_by in (dating.CREATION, dating.OWN, dating.DATELINE):
+        printings = [*dates.get(dating.FIRST, ()), *dates.get(dating.PRINT, ())]
+        is_late = is_printed and all(one.year_from > date.year_to + _GENERATION for one in printings)
+        is_written = bool(date.day) or dated_by == dating.OWN
+    is_manuscript = not is_printed and (is_written or has(own, "msDesc", "listWit"))
+    is_edition = is_record or is_meeting or is_late or is_manuscript or has(texts, "app")
     metadata: dict[str, list[str]] = {}
     for header in reversed(headers):
         metadata |= {name: held for name, held in _metadata(header, is_record, register).items() if held}
@@ -88,7 +90,7 @@ def describe(volume_id: str, tei: Element, outer: Sequence[Element], register: R
     if dating.FIRST in dates:
         metadata["first published"] = [str(dates[dating.FIRST][0])]
     # The page numbers are those of this print, so a citation needs its year.
-    if not is_record and dating.PRINT in dates and dated_by != dating.OWN and dates[dating.PRINT][0] != date:
+    if not is_record and dating.PRINT in dates and dates[dating.PRINT][0] != date:
         metadata["printed"] = [str(dates[dating.PRINT][0])]
     identifiers = [
         one for header in own for one in find_all(header, "fileDesc/publicationStmt//idno") if not len(one)
@@ -101,7 +103,7 @@ def describe(volume_id: str, tei: Element, outer: Sequence[Element], register: R
     )
     volume = Volume(
         volume_id,
-        _title(own, outer, texts) or volume_id,
+        _title(tei, own, outer) or volume_id,
         tuple(authors),
         date,
         next(filter(None, map(web_address, held)), None),
@@ -183,7 +185,7 @@ def _joined(titles: list[Element]) -> str:
     return ". ".join(title.rstrip(".") for title in chosen) if chosen[1:] else "".join(chosen)
 
 
-def _title(own: list[Element], outer: Sequence[Element], texts: list[Element]) -> str:
+def _title(tei: Element, own: list[Element], outer: Sequence[Element]) -> str:
     def stated(header: Element) -> list[Element]:
         # A title may be split into titles.
         titles = find_all(header, "fileDesc/titleStmt/title")
@@ -204,9 +206,7 @@ def _title(own: list[Element], outer: Sequence[Element], texts: list[Element]) -
         if title := _joined([one for one in source.iter("{*}title") if not _is_series(one)]):
             return title
     # The heading of the whole text, not that of its first chapter.
-    for holder in (body for text in texts[:1] for body in find_all(text, "body")):
-        while len(holder) == 1 and local(holder[0]).startswith("div"):
-            holder = holder[0]
-        if title := "".join(map(prose, find_all(holder, "head")[:1])):
-            return title
+    headings = (head for whole in dating.wholes(tei) for head in find_all(whole, "head"))
+    if title := next(filter(None, map(prose, headings)), ""):
+        return title
     return _joined(titles) or _joined(inherited)

@@ -8,6 +8,7 @@ from topoi_pipeline.readers.markup import Element, content, local
 from topoi_pipeline.readers.tei.header import Document
 from topoi_pipeline.readers.tei.prose import DIVISIONS
 from topoi_pipeline.readers.tei.register import pointers
+from topoi_pipeline.readers.tei.units import Divisions
 
 _LISTS = "listPerson listPlace listOrg listEvent listRelation listNym listObject listWit listChange"
 _ALWAYS: dict[str, AsideKind] = dict.fromkeys(_LISTS.split(), "registers")
@@ -19,6 +20,7 @@ _AUTHOR = re.compile(
     r"\W*(?:au|aut|auth|author\w*|autor\w*|auteur|verf\w*|orig\w*|writer|scribe|sender)\b", re.I
 )
 _EDITOR = re.compile(r"\W*(?:eds?\d*\b|[eé]dit(?!ion)|hrsg|hg\b|herausg|bearb|digital)", re.I)
+_EDITORIAL = re.compile(r"editor|herausgeber", re.I)
 _APPARATUS = re.compile(r"app(?:arat|$)|text-?(?:const|crit|krit|ual)|crit|variant|philolog|l?emend", re.I)
 _SUMMARY = re.compile(r"regest|summary|abstract|headnote|résumé", re.I)
 _COMMENT = re.compile(
@@ -38,8 +40,9 @@ _BESIDE: dict[AsideKind, str] = {
 _DIVISION_KINDS = {name: kind for kind, names in _BESIDE.items() for name in names.split()}
 
 
-def editors_matter(document: Document, is_edition: bool) -> dict[Element, AsideKind]:
+def editors_matter(document: Document, divisions: Divisions) -> dict[Element, AsideKind]:
     found: dict[Element, AsideKind] = {}
+    is_edition = document.is_edition or divisions.are_dated
     is_print = document.is_print and not is_edition
     for element in (one for text in document.texts for one in text.iter(*_TAGS)):
         name = local(element)
@@ -55,6 +58,8 @@ def editors_matter(document: Document, is_edition: bool) -> dict[Element, AsideK
             kind = _ALWAYS[name]
         if kind:
             found[element] = kind
+    for part in (part for holder in divisions.frame() for part in holder if local(part) != "pb"):
+        found.setdefault(part, "commentary")
     return found
 
 
@@ -102,11 +107,16 @@ def _note(note: Element, document: Document, is_edition: bool, is_print: bool) -
 
 def _block(element: Element, name: str, is_print: bool) -> AsideKind | None:
     label = element.get("type", "")
-    if name != "text" and (
-        _EDITOR.match(label) or (name != "seg" and _EDITOR.match(element.get("resp", "")))
+    # A newspaper's editorial is its own.
+    if any(map(_EDITORIAL.match, (label, element.get("subtype", "")))) and not (
+        is_print and name in DIVISIONS
     ):
-        # On a division of an edition, `resp` may as well name who transcribed it.
-        return None if label == "edition" else "commentary"
+        return "commentary"
+    # On the only division, or on each, `resp` names who transcribed the text.
+    if name not in ("text", "seg") and _EDITOR.match(resp := element.get("resp", "")):
+        others = (one for before in (True, False) for one in element.itersiblings(preceding=before))
+        if name in ("head", "label") or any(one.get("resp") != resp and local(one) == name for one in others):
+            return "commentary"
     if label == "apparatus":
         return "apparatus"
     kind = None if is_print else _DIVISION_KINDS.get(label.lower())

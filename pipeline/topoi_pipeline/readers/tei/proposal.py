@@ -43,9 +43,9 @@ class _Survey:
     values: dict[tuple[str, str], set[str]] = field(default_factory=lambda: defaultdict(set))
 
     def add(self, document: Document) -> None:
-        path, units = find_units(document) or (None, [])
+        units, path = find_units(document)
         self.found[path] += 1
-        matter = editors_matter(document, document.is_edition or Divisions(document, units).are_dated)
+        matter = editors_matter(document, Divisions(document, units, units))
         parts = [
             one for text in document.texts for one in text.iter(*DIVISION_TAGS, "{*}note", "{*}sp", "{*}u")
         ]

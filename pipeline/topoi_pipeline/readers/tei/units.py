@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from lxml import etree
 
@@ -25,7 +26,6 @@ _UNIT = re.compile(
     re.I,
 )
 _CAMEL = re.compile("(?<=[a-z])(?=[A-Z])")
-_OPENINGS = ("{*}docDate", "{*}dateline", "{*}opener", "{*}head", "{*}closer")
 # Anything longer, on average, is a pamphlet in the form of a letter, and better read by its pages.
 _LONGEST = 30_000
 _NO_FIELDS = {
@@ -73,48 +73,34 @@ def _candidates(document: Document) -> Iterator[tuple[str, list[Element]]]:
     if document.letters:
         yield "//*[@decls]", [one for one in divisions if one.get("decls")]
     if has(document.texts, "date", "docDate"):
-        dates = ((one, _opening_date(one)) for one in divisions if local(one) == "div")
+        dates = ((one, dating.opening_date(one)) for one in divisions if local(one) == "div")
         yield DATED, [one for one, date in dates if date and date.day]
+    # A charter, or a letter that its header does not describe.
+    if document.volume.dated_by in (dating.ORIGIN, dating.DATELINE) and getattr(
+        document.volume.date, "day", None
+    ):
+        yield "/TEI", [document.element]
 
 
-def find_units(document: Document) -> tuple[str, list[Element]] | None:
-    """The articles that make up most of a text, if its markup shows any, and an XPath for them."""
+class Found(NamedTuple):
+    """The letters, trials or speeches that make up most of a text."""
+
+    elements: list[Element]
+    # An XPath for them, if they are short enough to be pages.
+    unit: str | None
+
+
+def find_units(document: Document) -> Found:
+    long: list[Element] = []
     for path, elements in _candidates(document):
         if units := outermost(elements):
-            bodies = (
-                outermost([one for text in document.texts for one in text.iter("{*}body")]) or document.texts
-            )
-            whole = length(bodies)
-            own = min(length(units), whole)
+            bodies = outermost([one for text in document.texts for one in text.iter("{*}body")])
+            whole = length(bodies or document.texts)
+            own = whole if units == [document.element] else min(length(units), whole)
             if whole <= 2 * own <= 2 * _LONGEST * len(units):
-                return path, units
-    return None
-
-
-def _own_elements(holder: Element, *tags: str) -> list[Element]:
-    """Not those in a note."""
-    found = list(holder.iter(*tags))
-    noted = {one for note in holder.iter("{*}note") for one in note.iter(*tags)} if found else ()
-    return [one for one in found if one not in noted]
-
-
-def _opening_date(division: Element, is_unit: bool = False) -> Date | None:
-    """From its dateline, or a heading that is a date. A letter's or an entry's need not be marked as one."""
-    openings = sorted(
-        division.iterchildren(*_OPENINGS), key=lambda one: _OPENINGS.index(f"{{*}}{local(one)}")
-    )
-    for opening in openings:
-        for element in _own_elements(opening, "{*}date", "{*}docDate"):
-            date = dating.date_of(element) if is_unit else dating.stated_date(element)
-            # A heading may tell of another time: "The fire of 1666".
-            if date and (
-                local(opening) != "head"
-                or 2 * len(prose(element)) >= len(prose(opening))
-                or (is_unit and date.day)
-            ):
-                return date
-    lines = (line for opening in openings if is_unit for line in opening.iter("{*}dateline", "{*}head"))
-    return next((date for line in lines if (date := parse_date(prose(line))) and date.day), None)
+                return Found(units, path)
+            long = long or (units if whole <= 2 * own else [])
+    return Found(long, None)
 
 
 def _value(interpretation: Element) -> str:
@@ -137,18 +123,20 @@ def _interpretations(division: Element, is_unit: bool) -> Iterator[Element]:
 
 
 class Divisions:
-    """Describes the parts of one document."""
+    """Describes a document's parts. `units` are pages; those `found` keep their dates however it is cut."""
 
-    def __init__(self, document: Document, units: list[Element]) -> None:
+    def __init__(self, document: Document, units: list[Element], found: list[Element]) -> None:
         self._document, self.units = document, set(units)
-        self._above = {one for unit in units for one in unit.iterancestors()}
+        self._whole = self.units | set(found)
+        units = outermost([*self._whole])
+        self._above = {one for unit in self._whole for one in unit.iterancestors()}
         self._letters = defaultdict(list)
         for letter in document.letters:
             for key in pointers(letter.get("corresp")):
                 self._letters[key].append(letter)
-        self._dates = {unit: self._date(unit) for unit in units}
+        self._dates = {unit: self._date(unit) for unit in self._whole}
         # Where most letters have dates, the print's is that of a later edition.
-        self.are_dated = bool(units) and 2 * sum(bool(date) for date, _ in self._dates.values()) >= len(units)
+        self.are_dated = bool(units) and 2 * sum(bool(self._dates[unit][0]) for unit in units) >= len(units)
 
     def _correspondence(self, division: Element) -> list[Element]:
         if not self._document.letters:
@@ -162,7 +150,7 @@ class Divisions:
         ]
 
     def _date(self, division: Element) -> tuple[Date | None, str | None]:
-        is_unit = division in self.units
+        is_unit = division in self._whole
         if sent := next(filter(None, map(dating.sending, self._correspondence(division))), None):
             return sent, dating.SENT
         stated = {_kind(one): _value(one) for one in _interpretations(division, False)}
@@ -175,14 +163,14 @@ class Divisions:
                 else division.iter("{*}body", *DIVISION_TAGS)
             )
             date = (
-                next(filter(None, (_opening_date(one, is_unit) for one in holders)), None)
+                next(filter(None, (dating.opening_date(one, is_unit) for one in holders)), None)
                 if is_unit
-                else _opening_date(division)
+                else dating.opening_date(division)
             )
         return date, _OWN
 
     def _fields(self, division: Element) -> dict[str, list[str]]:
-        is_unit, register = division in self.units, self._document.register
+        is_unit, register = division in self._whole, self._document.register
         found = defaultdict(list)
         for one in _interpretations(division, is_unit):
             found[_kind(one)].append(_value(one))
@@ -196,9 +184,9 @@ class Divisions:
                 found[(entry is not None and is_interpretation and _kind(entry)) or "category"].append(
                     register.label(key) or key
                 )
-            for opening in division.iterchildren(*_OPENINGS, "{*}byline", "{*}docAuthor"):
+            for opening in division.iterchildren(*dating.OPENINGS, "{*}byline", "{*}docAuthor"):
                 for line in opening.iter("{*}dateline"):
-                    places = (one for one in _own_elements(line, *(f"{{*}}{name}" for name in NAMES)))
+                    places = (one for one in dating.unnoted(line, *(f"{{*}}{name}" for name in NAMES)))
                     found["place"] += [
                         register.called(one)
                         for one in places
@@ -209,7 +197,7 @@ class Divisions:
                     names = (
                         one
                         for part in opening.iter(tag)
-                        for one in _own_elements(part, "{*}persName", "{*}name", "{*}rs")
+                        for one in dating.unnoted(part, "{*}persName", "{*}name", "{*}rs")
                     )
                     if field not in self._document.volume.metadata or len(self._document.letters) != 1:
                         found[field] += [
@@ -225,14 +213,14 @@ class Divisions:
 
     def describe(self, division: Element, outer: Volume) -> Volume:
         """`outer` describes what it is a part of."""
-        is_unit = division in self.units
+        is_unit = division in self._whole
         if not (is_unit or division in self._above or self._document.letters or _says_something(division)):
             return outer
         date, dated_by = self._dates[division] if is_unit else self._date(division)
         is_printed = outer.dated_by in (dating.PRINT, dating.FIRST)
         # The editors have weighed a single document's dateline already.
         if not date or (
-            outer.date and len(self.units) == 1 and outer.dated_by not in (_OWN, dating.PRINT, dating.FIRST)
+            outer.date and len(self._whole) == 1 and outer.dated_by not in (_OWN, dating.PRINT, dating.FIRST)
         ):
             date, dated_by = (
                 (None, None) if is_unit and is_printed and self.are_dated else (outer.date, outer.dated_by)
@@ -256,8 +244,17 @@ class Divisions:
             date=date,
             dated_by=dated_by,
             metadata=metadata | fields,
+            # The year in the file's name is the edition's too.
+            datable=outer.datable and not (is_unit and self.are_dated and len(self._whole) > 1),
         )
         return outer if described == outer else described
+
+    def frame(self) -> list[Element]:
+        """The `front` and `back` around an edition's dated letters, which are its editors'."""
+        if not self.are_dated or len(self._whole) < 2:
+            return []
+        parts = (one for text in self._document.texts for one in text.iterchildren("{*}front", "{*}back"))
+        return [one for one in parts if one not in self._above]
 
 
 def _says_something(division: Element) -> bool:

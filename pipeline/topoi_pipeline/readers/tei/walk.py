@@ -89,6 +89,9 @@ class Walker(Prose):
             self._set_aside(note.kind, note.text)
 
     def _set_aside(self, kind: AsideKind, text: str, is_anchored: bool = True) -> None:
+        # A mere sign for a gap needs no note.
+        if kind == "apparatus" and not any(map(str.isalnum, text)):
+            return
         if text and is_anchored:
             self.sheets[-1].marks.append(Mark(self.out, len(self.out), len(self.out), Aside(kind, text)))
         elif text:

@@ -51,6 +51,8 @@ ORIGIN = '<msDesc><history><origin><origDate when="1450"/></origin></history></m
         ({"source": LATER, "profile": "<creation><date>May 1799</date></creation>"}, "1799-05"),
         ({"source": LATER, "title": "<author>Roe, Ann (1812-1882)</author>"}, None),
         ({"source": LATER + ORIGIN}, "1450"),
+        ({"source": LATER, "profile": '<setting><date when="1848-04-03"/></setting>'}, "1848-04-03"),
+        ({"source": "<bibl>Project Gutenberg, 1997</bibl>"}, None),
         ({"source": ORIGIN, "profile": '<creation><date when="2015"/></creation>'}, "1450"),
         ({"profile": '<creation><date notBefore="1790" notAfter="1860"/></creation>'}, "1837"),
         ({"profile": '<settingDesc><setting><date when="1066"/></setting></settingDesc>'}, "1837"),
@@ -81,3 +83,8 @@ def test_a_dateline_dates_a_letter_unless_its_editors_do(shelf):
 def test_a_date_that_a_book_tells_of_is_not_its_own(shelf):
     body = '<div><head>The great battle of <date when="1815-06-18">that day</date></head><p>Guns.</p></div>'
     assert columns(shelf.pages(tei(body * 2)), "date") == [("1837",)] * 2
+
+
+def test_the_dateline_of_the_whole_text_comes_before_a_later_print(shelf):
+    body = '<dateline><date when="1848-04-03"/></dateline><p>Wool.<note place="foot">See p. 3.</note></p>'
+    assert columns(shelf.pages(tei(body, source=LATER)), "date", "text") == [("1848-04-03", "Wool.")]

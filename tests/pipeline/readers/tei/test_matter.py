@@ -81,3 +81,10 @@ def test_a_register_by_itself_is_no_source(shelf):
     files = {"people.xml": document("<listPerson><person><persName>Ida</persName></person></listPerson>")}
     pages, (problem,) = shelf.read(files | tei("<p>Wool</p>"))
     assert len(pages) == 1 and "only the editors' words" in problem.cause and not problem.fatal
+
+
+def test_a_newspapers_editorial_and_a_transcribers_division_count(shelf):
+    source = '<bibl><title level="j">Gazette</title><date when="1871-03-04"/></bibl>'
+    paper = document('<div type="editorial">Wool</div><div type="commentary">rose</div>', source=source)
+    letter = document('<div resp="#ed"><head resp="#ed">To Ida</head><p>Corn</p></div>', **LETTER)
+    assert shelf.texts({"a.xml": paper, "b.xml": letter}) == ["Wool\n\nrose", "Corn"]

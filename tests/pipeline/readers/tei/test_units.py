@@ -176,3 +176,31 @@ def test_init_proposes_a_table_that_reads_the_same_text(shelf, body, table):
     written = tomllib.loads(settings_text(proposal.settings, proposal.tei))
     assert written["tei"] == table and Settings(**written).tei == proposal.settings.tei
     assert columns(shelf.pages(tei=table), "id", "date", "text") == before
+
+
+def test_letters_keep_their_dates_when_they_are_read_by_pages(shelf):
+    pages = shelf.pages(tei(LETTERS.replace("<head>Letters of 1799</head>", "")), tei={"unit": "//pb"})
+    assert columns(pages, "page", "article", "date") == [
+        ("7", False, "1799-06-05"),
+        ("8", False, "1799-06-05"),
+    ]
+
+
+def test_documents_too_long_for_a_page_keep_their_dates(shelf):
+    long = f"<p>{'Wool rose. ' * 4000}</p>"
+    body = "".join(
+        f'<div type="document"><dateline>5 June {year}</dateline>{long}</div>' for year in (1799, 1801)
+    )
+    assert set(columns(shelf.pages(tei(body)), "article", "year")) == {(False, 1799), (False, 1801)}
+
+
+def test_what_surrounds_an_editions_documents_is_its_editors(shelf):
+    body = LETTERS + '<div type="letter" subtype="editorial-note"><dateline>1 May 1800</dateline></div>'
+    pages = shelf.pages({"letters-1837.xml": document(body, "<div><p>Index</p></div>")})
+    assert [page["year"] for page in pages] == [1799, 1799, None]
+    assert asides(pages[-1]) == [("commentary", "1 May 1800"), ("commentary", "Index")]
+
+
+def test_a_charter_is_one_page(shelf):
+    source = '<msDesc><history><origin><origDate when="1291-08-01"/></origin></history></msDesc>'
+    assert columns(shelf.pages(tei("<pb/>a <pb/>b", source=source)), "article", "text") == [(True, "a b")]
