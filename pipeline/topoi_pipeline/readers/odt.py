@@ -58,7 +58,7 @@ def read(source: Source, options: Options) -> Reading:
             element.delete()
         paragraphs = list(_paragraphs(document.body))
         title = squeeze(document.meta.title or "") if "meta.xml" in document.parts else ""
-    except (KeyError, ValueError, etree.XMLSyntaxError) as error:
+    except (KeyError, TypeError, ValueError, etree.XMLSyntaxError) as error:
         raise TopoiError(
             f"The document is broken or has a password ({error}); save it again without one."
         ) from None
