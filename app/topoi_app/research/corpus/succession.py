@@ -5,6 +5,8 @@ Otherwise two pages must share enough of what is rare in their text, and fit eac
 rival does: a reprint, or a page in the same formulas.
 """
 
+import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -14,7 +16,8 @@ import pyarrow as pa
 
 from topoi.anchors import DESCRIPTION, Anchors
 from topoi.arrays import covered
-from topoi.sketches import ALWAYS, AT_LEAST
+from topoi.sketches import ALWAYS, AT_LEAST, digest
+from topoi_app.research.corpus.wrong_encodings import garbled
 
 # The part of a page's text that must be found again; less if it has kept its id and neighbours.
 ENOUGH, ENOUGH_IN_PLACE = 0.5, 0.25
@@ -27,6 +30,9 @@ COMMON, TRIED = 200, 12
 _NAMES = (*DESCRIPTION, "volume", "id")
 _DATE, _VOLUME, _ID = map(_NAMES.index, ("date", "volume", "id"))
 _HALF = np.uint64(32)
+_FORMAT = re.compile(r"_(?:djvu|text|bw|hocr_searchtext)$")
+# The new build's texts, by their rows.
+Texts = Callable[[list[int]], list[str]]
 
 
 class Samples:
@@ -132,8 +138,8 @@ class Fit(NamedTuple):
 
 
 class Succession:
-    def __init__(self, old: Generation, new: Generation) -> None:
-        self.old, self.new = old, new
+    def __init__(self, old: Generation, new: Generation, texts: Texts | None = None) -> None:
+        self.old, self.new, self._texts = old, new, texts
         self._unchanged = np.array_equal(old.digests, new.digests) and old.anchors.pages["id"].equals(
             new.anchors.pages["id"]
         )
@@ -149,7 +155,7 @@ class Succession:
             return int(self._successors[row])
         candidates = iter(self._candidates(row))
         if (best := next((each for each in candidates if self._holds(row, each)), None)) is None:
-            return None
+            return self._decoded_anew(row) if (best := self._in_its_book(row)) is None else best
         # Pieces of its text are no rivals of each other; copies of it are.
         others = np.intersect1d(list(candidates), self._rivals(self.new, row, best), assume_unique=True)
         as_good = (each for each in others.astype(int).tolist() if not self._beats((row, best), (row, each)))
@@ -176,6 +182,24 @@ class Succession:
             np.sum(side.samples.of(row) <= limit) for side, row in ((self.old, old), (self.new, new))
         )
         return bool(len(self._shared(old, new)) < then / 2 and now < then)
+
+    def _in_its_book(self, row: int) -> int | None:
+        """Each format of an Internet Archive item may have been a volume; these are no reprints."""
+        volume = self.old.anchors.pages["volume"][row].as_py()
+        if (book := _FORMAT.sub("", volume)) == volume or self._landmarks.volume_remains[row]:
+            return None
+        runs = self.old.samples.of(row)
+        rows, held = self.new.samples.holders(runs, np.ones(len(runs)))
+        held[np.array(self.new.anchors.pages["volume"].take(rows).to_pylist(), object) != book] = 0
+        return int(rows[held.argmax()]) if held.max(initial=0) >= PASSAGE else None
+
+    def _decoded_anew(self, row: int) -> int | None:
+        """The page of its id, if the old text is exactly what a wrong encoding makes of the new one."""
+        if not self._texts or (heir := self.new.row(self.old.anchors.pages["id"][row].as_py())) is None:
+            return None
+        text = self._texts([heir])[0] if self._predecessors[heir] < 0 else ""
+        wrong = (digest(each) for each in garbled(text) if each != text)
+        return heir if int(self.old.digests[row]) in wrong else None
 
     def _holds(self, old: int, new: int) -> bool:
         return self._alike(old, new) and self._owns(old, new)
