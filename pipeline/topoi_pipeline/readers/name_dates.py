@@ -27,7 +27,9 @@ _WORDS = re.compile(
 _YEARS = re.compile(rf"(?<!\d)(?<!\d\.)(?<![A-Z]{{2}}){_YEAR}(?:-(?:{_YEAR}|{_MONTH}))?(?![^\W_])")
 _OF_THE_COPY = re.compile(
     r"(?<![a-z])(?:scan(?:ned)?|img|dscn?|pxl|photo|foto|screenshot|export|download|backup|dump|version|stand)s?"
-    r"(?![a-z])",
+    r"(?![a-z])"
+    # Cameras and scanners name a file by day and time.
+    r"|(?<!\d)20\d\d-?\d\d-?\d\d(?:[-_ T]| at | um )(?:[01]\d|2[0-3])([-_.:]?)[0-5]\d\1[0-5]\d(?!\d)",
     re.I,
 )
 # Before a number that counts something, or a year that the title is about.
@@ -113,7 +115,11 @@ def dated(sources: Sequence[Source]) -> list[Source]:
                 return parse_date(nested) if len(parts) == 3 or path not in own else None
         if _OF_THE_COPY.search(name) or not re.search(r"\d{4}", name):
             return None
-        return _day(name, day_first) or _year(name, counters[path.parent][name])
+        day, running = _day(name, day_first), counters[path.parent][name]
+        if day and day.year_from >= DIGITAL_AGE and _year(name.replace(str(day.year_from), "0000"), running):
+            # One of the two is the text's, and the other the transcript's or the subject's.
+            return None
+        return day or _year(name, running)
 
     dates = {path: date for path in paths if (date := date_of(path))}
 

@@ -59,6 +59,12 @@ def test_other_numbers_are_no_dates(shelf, name):
     assert dates(shelf, [name]) == [None]
 
 
+def test_the_day_of_a_photograph_or_a_transcript_is_not_the_text_s(shelf, alto):
+    files = {f"box/2019050{day}_143012.xml": alto("Rain") for day in (3, 4)}
+    pages = shelf.pages(files | {"Letter 1871 typed 2021-05-03.txt": "Snow"})
+    assert [(page["volume"][:3], page["date"]) for page in pages] == [("box", None)] * 2 + [("Let", None)]
+
+
 def test_a_running_number_is_no_year(shelf):
     assert dates(shelf, ["Brief 12.txt", "Brief 1342.txt", "Brief 1837.txt"]) == [None] * 3
 
