@@ -103,7 +103,7 @@ def test_no_page_number_is_made_up_and_a_later_print_is_cited_as_such(edition):
         "string(//nav[@class='pager leaves'])"
     )
     assert ">[1]</a>" in portal.get("volumes/essay").text
-    cited = {each["id"]: each for each in rispy.loads(portal.get("export/pages.ris").text)}
+    cited = {each["id"]: each for each in rispy.loads(portal.get("export/citations/search.ris").text)}
     assert "start_page" not in cited["essay-1"]
     assert (cited["essay-2"]["start_page"], cited["essay-2"]["year"]) == ("9", "1980")
     assert cited["essay-2"]["notes"] == ["Date of the text: 1856."]
