@@ -74,6 +74,13 @@ def _leading(result: Any) -> list[tuple[str, str]]:
     ]
 
 
+def reweights(view: str, result: Any) -> bool:
+    """Whether `hold` gives its groups the same mix."""
+    if view == "tone":
+        return len(result.groups) == 2
+    return view == "distinctive" or (view == "collocates" and bool(result.changes))
+
+
 def method(query: Query, view: str, result: Any) -> Iterator[str]:
     if view == "concordance":
         yield from _lines(query)
@@ -94,6 +101,8 @@ def method(query: Query, view: str, result: Any) -> Iterator[str]:
         )
     elif view == "tone":
         yield from _tone(result)
+        if query.hold:
+            yield _("Near words and the others were compared within each value of what was held constant.")
     elif view == "distinctive":
         yield _(
             "The occurrences in 10,000 words of up to %(most)s of the commonest lemmas were compared.",

@@ -64,7 +64,7 @@ def methods(
     if view in (*company.ANSWERS, "concordance"):
         sentences += company.method(selection.query, view, result)
         sentences += _groups(selection, compared, view) if compared else []
-        sentences += _held(selection) if view not in ("concordance", "phrases") else []
+        sentences += _held(selection) if company.reweights(view, result) else []
     elif view not in _LISTS:
         sentences += _measure(selection, view)
         sentences += _groups(selection, compared, view)

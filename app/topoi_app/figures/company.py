@@ -129,19 +129,32 @@ def tone(result: Tone) -> tuple[str, Figure]:
         "meta": WHEN,
         "customdata": [each.link for each in levels],
     }
+    # Above their rows, where a phone has room for them too.
+    above = {"xref": "paper", "x": 0, "xanchor": "left", "yanchor": "bottom", "yshift": 10, "align": "left"}
     labels = [
-        f"{'<br>'.join(lines(each.name, 45))}<br>"
-        f"+ {text(each.approving.named, 45)}<br>− {text(each.disapproving.named, 45)}"
+        "<br>".join(
+            [
+                *lines(each.name, 45),
+                f"+ {text(each.approving.named, 45)}",
+                f"− {text(each.disapproving.named, 45)}",
+            ]
+        )
         for each in levels
     ]
-    names = axis(tickvals=places, ticktext=labels, range=[len(levels) - 0.5, -0.5], zeroline=False)
-    row_height = 14 + LINE_HEIGHT * max((1 + label.count("<br>") for label in labels), default=1)
-    scale = share_axis(_("approving, of the lexicon’s words"), range=[0, 1])
+    notes = [above | {"y": row, "text": label, "showarrow": False} for row, label in enumerate(labels)]
+    names = axis(tickvals=places, showticklabels=False, range=[len(levels) - 0.8, -0.85], zeroline=False)
+    row_height = 34 + LINE_HEIGHT * max((1 + label.count("<br>") for label in labels), default=1)
+    scale = share_axis(_("approving, of the lexicon’s words"), range=[0, 1], zeroline=False)
     caption = _(
         "The share of the lexicon’s words that approve, near your words and elsewhere, with 95%% intervals "
-        "clustered by work. Beside each: its commonest approving (+) and disapproving (−) words."
+        "clustered by work. Above each: its commonest approving (+) and disapproving (−) words."
     )
     drawn = figure(
-        [bars, usual, near], 110 + row_height * len(levels), xaxis=scale, yaxis=names, showlegend=True
+        [bars, usual, near],
+        110 + row_height * len(levels),
+        xaxis=scale,
+        yaxis=names,
+        showlegend=True,
+        annotations=notes,
     )
     return caption, drawn

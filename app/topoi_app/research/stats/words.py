@@ -70,6 +70,12 @@ def log_dice(together: np.ndarray, one: np.ndarray | int, other: np.ndarray) -> 
         return 14 + np.log2(divide(2 * together, one + other))
 
 
+def same_mix(a: np.ndarray, b: np.ndarray) -> list[np.ndarray]:
+    """From two groups' sizes by stratum: weights that give both Mantel and Haenszel's mix, at Kish's size."""
+    mix = divide(a * b, a + b)
+    return [each * divide(mix.sum(), each @ mix) for each in (divide(mix, a), divide(mix, b))]
+
+
 def differences(a: Usage, b: Usage) -> Differences:
     """Of every word's rate, by the test that topics are put to."""
     both = np.intersect1d(a.work, b.work)

@@ -8,7 +8,7 @@ import numpy as np
 from topoi.i18n import _, number
 from topoi_app.research.matching.selection import Selection
 from topoi_app.research.stats import words
-from topoi_app.research.stats.uncertainty import divide
+from topoi_app.research.stats.uncertainty import MIN_MATCHING_WORKS, divide
 from topoi_app.research.views.causes import Cause
 from topoi_app.research.views.company.changes import Changes, changes
 from topoi_app.research.views.company.surroundings import Part, Surroundings
@@ -101,7 +101,9 @@ class Collocates(Company):
 class _Scored:
     """The words around the occurrences of one part, by their columns in the windows."""
 
-    def __init__(self, around: Surroundings, part: Part, least_works: int = 0) -> None:
+    def __init__(
+        self, around: Surroundings, part: Part, least_works: int = 0, whole: "_Scored | None" = None
+    ) -> None:
         self._text, self._part, self._lemmas, self._span = around.text, part, around.windows[0], around.span
         self.found, usage = around.found.on(part.pages), around.usage(part.pages)
         self.spread = spread = words.spread(usage, least_works)
@@ -114,10 +116,13 @@ class _Scored:
         )
         self.score = words.log_dice(spread.count, len(self.found), self._frequency)
         expected = self._frequency * divide(usage.size.sum(), np.diff(around.text.starts) @ part.pages)
-        self.commonplace = ~around.text.content[self._lemmas] & (spread.count < _DRAWN * expected)
+        undrawn = ~around.text.content[self._lemmas] & (spread.count < _DRAWN * expected)
+        # Decided once for all pages, since in a small group chance would decide.
+        self.commonplace: np.ndarray = whole.commonplace if whole else undrawn
         repeated = np.flatnonzero(spread.count > 1)
         self._ranked = repeated[np.argsort(-self.score[repeated], kind="stable")]
         self.strongest = self._ranked[~spread.confined[self._ranked]]
+        self.telling = self.strongest[~self.commonplace[self.strongest]]
 
     def listed(self, columns: np.ndarray) -> list[Collocate]:
         spread, names = self.spread, self._text.words(self._lemmas[columns])
@@ -154,9 +159,11 @@ def _pictured(groups: list[_Scored]) -> list[int]:
     return large if len(large) > 1 else [at for at, each in enumerate(groups) if len(each.found)]
 
 
-def _across(whole: _Scored, groups: list[_Scored], changed: np.ndarray) -> list[Across]:
-    """The changed words, then each group's first, each one's second, and so on."""
-    telling = [each.strongest[~(each.commonplace | whole.commonplace)[each.strongest]] for each in groups]
+def _across(groups: list[_Scored], changed: np.ndarray) -> list[Across]:
+    """The changed words, then the groups' strongest in turn: only those of five works, if they suffice."""
+    telling = [each.telling[each.spread.works[each.telling] >= MIN_MATCHING_WORKS] for each in groups]
+    if sum(map(len, telling)) < _PICTURED:
+        telling = [each.telling for each in groups]
     by_rank = (own[rank] for rank in range(_PICTURED) for own in telling if rank < len(own))
     columns = np.array(list(dict.fromkeys([*changed[: _PICTURED // 2], *by_rank]))[:_PICTURED], int)
     if len(groups) < 2 or not len(columns):
@@ -173,8 +180,9 @@ def collocates(selection: Selection, *, complete: bool = False) -> Collocates:
     # A small group is held to the standard of the largest, or one book would make its collocates.
     works = (len(np.unique(around.text.work[around.found.on(each.pages).row])) for each in around.groups)
     least = words.least_works(max(works, default=0))
-    whole, groups = _Scored(around, around.whole), [_Scored(around, each, least) for each in around.groups]
-    telling = whole.strongest[~whole.commonplace[whole.strongest]]
+    whole = _Scored(around, around.whole)
+    groups = [_Scored(around, each, least, whole) for each in around.groups]
+    telling = whole.telling
     changed, columns = changes(around, telling, whole.spread) if len(groups) > 1 else (None, telling[:0])
     pictured, (cause, causes) = _pictured(groups), around.cause("collocates")
     return Collocates(
@@ -185,7 +193,7 @@ def collocates(selection: Selection, *, complete: bool = False) -> Collocates:
         sample=around.sample,
         groups=[each.company(most) for each in groups],
         pictured=pictured,
-        across=_across(whole, [groups[at] for at in pictured], columns),
+        across=_across([groups[at] for at in pictured], columns),
         changes=changed,
         cause=cause,
         causes=causes,

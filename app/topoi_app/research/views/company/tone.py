@@ -1,6 +1,6 @@
 """The approving and disapproving words that stand near hers, against their usual level."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -138,7 +138,10 @@ def tones(build: Build, struck: list[str]) -> np.ndarray:
     return found
 
 
-def level(around: Surroundings, part: Part, tone: np.ndarray, most: int | None) -> Level:
+def _level(
+    around: Surroundings, part: Part, tone: np.ndarray, most: int | None, weights: np.ndarray | None
+) -> Level:
+    """`weights`, by stratum, are for the near words."""
     text, cells, lemmas = around.text, around.build.cells, np.flatnonzero(tone)
     present, rows, _all = around.windows
     columns = np.flatnonzero(tone[present])
@@ -162,8 +165,10 @@ def level(around: Surroundings, part: Part, tone: np.ndarray, most: int | None) 
     def against(column: int, near_size: np.ndarray, usual_size: np.ndarray, kind: estimates.Kind) -> Contrast:
         a = Sums(usage.work, near_size, near[:, column], near[:, column], usage.stratum, kind)
         b = Sums(cells.work, usual_size, rest[:, column], rest[:, column], around.strata, kind)
+        if weights is not None:
+            a = a.within(weights[usage.stratum])
         compare = estimates.contrast if around.strata is None else estimates.adjusted
-        return compare(a.take(near_size > 0), b.take(usual_size > 0))
+        return compare(a.take(a.pages > 0), b.take(b.pages > 0))
 
     def side(column: int, name: str) -> Side:
         chosen = np.flatnonzero((spread.count > 0) & (signs[places, column] > 0))
@@ -209,8 +214,10 @@ def level(around: Surroundings, part: Part, tone: np.ndarray, most: int | None) 
 
 
 def _sentence(shares: Contrast, approving: Side, disapproving: Side) -> str:
-    if shares.a.value is None:
+    if not approving.count + disapproving.count:
         return _("No word of the lexicon stands near yours.")
+    if shares.difference.value is None:
+        return _("There are no other words of the lexicon to compare those near yours with.")
     gap = measures.gap(shares.difference, "share")
     verdicts = {
         1: _("more than usual (%(gap)s)", gap=gap),
@@ -226,6 +233,17 @@ def _sentence(shares: Contrast, approving: Side, disapproving: Side) -> str:
         verdict=verdicts[shares.difference.side],
         approving=approving.named,
         disapproving=disapproving.named,
+    )
+
+
+def _weights(around: Surroundings, tone: np.ndarray) -> Sequence[np.ndarray | None]:
+    """For each group. Two that are compared with a field held constant get the same mix of its values."""
+    if around.strata is None or len(around.groups) != 2:
+        return [None] * len(around.groups)
+    listed, rows, usage = around.windows
+    near, strata = usage.counts @ np.abs(tone[listed]).astype(int), around.strata[around.text.cell[rows]]
+    return words.same_mix(
+        *(np.bincount(strata, near * g.pages[rows], len(around.strata)) for g in around.groups)
     )
 
 
@@ -255,9 +273,12 @@ def _comparison(a: Level, b: Level, difference: Estimate) -> str:
 def tone(selection: Selection, *, complete: bool = False) -> Tone:
     signs, around = tones(selection.build, selection.query.struck), Surroundings(selection)
     most = None if complete else max(LISTED, selection.query.rows)
-    whole, *groups = (level(around, part, signs, most) for part in (around.whole, *around.groups))
+    whole = _level(around, around.whole, signs, most, None)
+    weighted = zip(around.groups, _weights(around, signs), strict=True)
+    groups = [_level(around, part, signs, most, weights) for part, weights in weighted]
     difference = estimates.between(groups[0].lean, groups[1].lean) if len(groups) == 2 else None
     cause, causes = around.cause("tone")
+    said = _comparison(groups[0], groups[1], difference) if difference else None
     return Tone(
         **vars(whole),
         build=selection.build.id,
@@ -268,7 +289,7 @@ def tone(selection: Selection, *, complete: bool = False) -> Tone:
         struck=around.text.words(np.flatnonzero(signs != around.text.tones)),
         groups=groups,
         difference=difference,
-        comparison=_comparison(groups[0], groups[1], difference) if difference else None,
+        comparison=said and with_held(selection, held_fields(selection), said),
         cause=cause,
         causes=causes,
     )
