@@ -51,9 +51,9 @@ def strings(xml: str) -> list[tuple[int, str]]:
     found, before = [], None
     for tag in re.finditer(r"<(?:\w+:)?(?:String|TextLine) [^>]*>", xml):
         kind = re.search(r'SUBS_TYPE="(Hyp\w+)', tag[0])
-        content = re.search(r'[ :]CONTENT="([^"]*)', tag[0])
+        content = re.search(r"""[ :]CONTENT=(["'])(.*?)\1""", tag[0])
         if content and not (kind and kind[1] == before):
-            found.append((tag.start(), html.unescape(content[1])))
+            found.append((tag.start(), html.unescape(content[2])))
         before = kind and kind[1]
     return found
 

@@ -148,7 +148,8 @@ def _facets(found: Survey, articles: int) -> list[str]:
         first = re.split(r"[-_ ]", entry.name)[0]
         best[first if first in names else entry.name] = entry.name
     ranked = sorted(
-        (entry for entry in fitting if entry.name in best.values()), key=lambda entry: -entry.pages
+        (entry for entry in fitting if entry.name in best.values()),
+        key=lambda entry: (entry.name != "kind", -entry.pages),
     )
     # A letter's author is its sender, and one facet says so.
     senders = [set(entry.common) for entry in ranked if entry.name == "sender"]

@@ -47,7 +47,7 @@ class Citation:
 
     id: str
     title: str
-    # The volume's title, where `title` is that of a chapter.
+    # The volume's title, where `title` is that of a chapter or an article.
     container: str
     authors: list[str]
     editors: list[str]
@@ -63,6 +63,7 @@ class Citation:
     # Of a chunk: its number and its first words.
     chunk: str
     opening: str
+    is_newspaper: bool = False
 
     @property
     def years(self) -> str:
@@ -122,10 +123,13 @@ def cite(
     if printed := next(filter(_PRINTED.fullmatch, values("printed", "printed")), None):
         note = f"{copy_context().run(_written, page.date, language)} {note}" if page.date else note
         date = Date.stored(printed)
+    # A newspaper is cited by its name and day, without the issue's number.
+    paper = values("newspaper", "zeitung")
+    whole = paper[0] if paper else page.title
     return Citation(
         page.id,
-        _line(page.chapter or page.title),
-        _line(page.title) if page.chapter else "",
+        _line(page.chapter or whole),
+        _line(whole) if page.chapter else "",
         values("author", "verfasser"),
         values("editor", "herausgeber"),
         "; ".join(values("publisher", "verlag")),
@@ -138,12 +142,13 @@ def cite(
         _line(f"{begins} {note}"),
         _line(page.page) if page.chunk else "",
         _line(opening),
+        is_newspaper=bool(paper),
     )
 
 
 def _ris(each: Citation) -> str:
     tags = [
-        ("TY", "CHAP"),
+        ("TY", "NEWS" if each.is_newspaper else "CHAP"),
         ("TI", each.title),
         ("T2", each.container),
         *(("AU", name) for name in each.authors),
@@ -175,13 +180,14 @@ def _bibtex(each: Citation) -> str:
     if key != each.id:
         key += f"-{fingerprint(each.id)[:8]}"
     texts = {
-        "booktitle": each.container,
+        "booktitle": "" if each.is_newspaper else each.container,
+        "journal": (each.container or each.title) if each.is_newspaper else "",
         "year": each.years.replace("–", "--"),
         "date": each.day.replace("/", "-") if "/" in each.day else "",
         "publisher": each.publisher,
         "address": each.place,
         "edition": each.edition,
-        "pages": each.page,
+        "pages": each.page.replace("–", "--"),
         "language": each.language,
         "annote": each.note,
     }
@@ -195,7 +201,8 @@ def _bibtex(each: Citation) -> str:
         "url": each.url.replace("$", "%24"),
     }
     listed = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
-    return f"@{'incollection' if each.container else 'inbook'}{{{key},\n{listed}}}\n\n"
+    kind = "article" if each.is_newspaper else "incollection" if each.container else "inbook"
+    return f"@{kind}{{{key},\n{listed}}}\n\n"
 
 
 def _csl_name(name: str) -> dict[str, str]:
@@ -213,7 +220,7 @@ def _csl_date(date: Date) -> dict[str, Any]:
 def _csl(each: Citation) -> dict[str, Any]:
     item = {
         "id": each.id,
-        "type": "chapter",
+        "type": "article-newspaper" if each.is_newspaper else "chapter",
         "title": each.title,
         "container-title": each.container,
         "author": list(map(_csl_name, each.authors)),
@@ -234,7 +241,7 @@ def meta_tags(each: Citation) -> list[tuple[str, str]]:
     """Highwire Press tags. The book's title is what makes Zotero file a part of a book, with its page."""
     tags = [
         ("title", each.title),
-        ("book_title", each.container or each.title),
+        ("journal_title" if each.is_newspaper else "book_title", each.container or each.title),
         *(("author", name) for name in each.authors),
         *(("editor", name) for name in each.editors),
         ("publication_date", each.day),

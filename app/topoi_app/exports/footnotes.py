@@ -69,7 +69,9 @@ def footnote(cited: Citation) -> Footnote:
     # A catalogue ends a title with a full stop, which is no abbreviation's, and often with the year.
     title = re.sub(r"(?<=\w{4})(?<!Aufl)\.$", "", (cited.container or cited.title).rstrip(" ,;:/"))
     date = "" if title.endswith(f", {_date(cited.date)}") else _date(cited.date)
-    if imprint := _joined(": ".join(filter(None, [cited.place, cited.publisher])), date):
+    if cited.is_newspaper:
+        work = _joined(work, date)
+    elif imprint := _joined(": ".join(filter(None, [cited.place, cited.publisher])), date):
         work = _("%(work)s (%(imprint)s)", work=work, imprint=imprint)
     whole = _joined(work, _locator(cited), cited.url)
     before, after = (whole if whole.endswith(".") else f"{whole}.").split("\n")

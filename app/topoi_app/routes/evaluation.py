@@ -33,7 +33,9 @@ def evaluate(selection: Selected, workspace: OpenWorkspace, reader: Reader) -> a
     """The pooled pages to judge, and every ranking's metrics by your judgements so far."""
     judged = judgements(workspace, selection.build, reader, question_key(selection))
     found = assessment.assess(selection, judged.verdicts)
-    return replace(found, notices=[*found.notices, *on_rebuilding(judged.gone, judged.changed)])
+    return replace(
+        found, notices=[*found.notices, *on_rebuilding(judged.gone, judged.changed, judged.dispersed)]
+    )
 
 
 @router.get("/evaluate", include_in_schema=False)

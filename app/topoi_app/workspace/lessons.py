@@ -152,5 +152,11 @@ def _lesson(build: Build, workspace: Workspace, row: sqlite3.Row) -> Lesson:
     judged = standing(build, workspace.rows(sql, row["teaching"], row["step"]))
     seeds = Wording.parse(Query.model_validate_json(row["query"]).concept[0]).typed
     return Lesson(
-        row["id"], seeds, row["meaning"], tuple(judged.verdicts.items()), judged.gone, judged.changed
+        row["id"],
+        seeds,
+        row["meaning"],
+        tuple(judged.verdicts.items()),
+        judged.gone,
+        judged.changed,
+        judged.dispersed,
     )

@@ -36,12 +36,14 @@ class Standing:
     changed: int
     # Judged pages that this build lacks.
     gone: int
+    # Relevant pages that have become several articles.
+    dispersed: int
 
 
 def standing(build: Build, rows: list[sqlite3.Row]) -> Standing:
     """Her latest reading of each page. The rows, oldest first, have a `verdict`, or NULL to take one back."""
     readings: dict[int, dict[tuple[str, str], tuple[str | None, bool]]] = defaultdict(dict)
-    lost = {}
+    lost, dispersed = {}, set()
     for row, found in located(build, rows):
         if found:
             own = {
@@ -49,6 +51,7 @@ def standing(build: Build, rows: list[sqlite3.Row]) -> Standing:
             }
             # A no holds for every article of a sheet. A yes holds for one of them, and nothing says which.
             is_open = row["verdict"] == WRITTEN[True] and is_dispersed(build, _anchor(row), found)
+            dispersed.update([found.row] * is_open)
             written = WRITTEN["unsure"] if is_open else row["verdict"]
             readings[found.row] = own | {(row["build"], row["page"]): (written, found.same_text)}
         else:
@@ -56,9 +59,17 @@ def standing(build: Build, rows: list[sqlite3.Row]) -> Standing:
     verdicts, changed = {}, 0
     for page, own in readings.items():
         said = dict(own.values())
+        if page in dispersed and WRITTEN["unsure"] in said:
+            # It may run on from a relevant sheet to one that was not.
+            said.pop(WRITTEN[False], None)
         if (verdict := next((each for each, word in WRITTEN.items() if word in said), None)) is not None:
             verdicts[page], changed = verdict, changed + (not said[WRITTEN[verdict]])
-    return Standing(verdicts, changed, sum(map(bool, lost.values())))
+    return Standing(
+        verdicts,
+        changed,
+        sum(map(bool, lost.values())),
+        sum(verdicts.get(row) == "unsure" for row in dispersed),
+    )
 
 
 def tie_to_build(workspace: Workspace, project: Project) -> None:

@@ -117,7 +117,8 @@ def _role(element: Element, lines: list[Line], tags: dict[str, str], has_body: b
                 return role
         if has_body and name in _MARGINS:
             kind, longest = _MARGINS[name]
-            return role_named(kind, lines, longest)
+            role = role_named(kind, lines, longest)
+            return "note" if role == "text" and name == "BottomMargin" else role
         holder = holder.getparent()
     return "text"
 

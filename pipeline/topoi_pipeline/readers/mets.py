@@ -175,6 +175,10 @@ def read(source: Source, options: Options) -> Reading:
         for sheet, chapter in zip(sheets, mets.chapters(), strict=True):
             sheet.chapter = chapter
         yield from printed(volume, sheets, options)
+        if not options.sheets and any(map(mets_articles.are_only_outlined, every)):
+            yield source.problem(
+                "Its articles are marked only on the scans, so its pages are whole sheets.", False
+            )
     yield from (source.problem(fault, fatal=True) for fault in files.faults)
     if files.missing:
         yield source.problem(

@@ -77,6 +77,15 @@ def items(mets: Mets) -> list[Item]:
     return [item for item in found if item.areas]
 
 
+def are_only_outlined(mets: Mets) -> bool:
+    """Whether it marks articles by their place on the scan, and never by their text."""
+    areas = list(mets.root.iterfind(".//{*}structMap//{*}area"))
+    if mets.logical is None or not areas or any(area.get("BEGIN") for area in areas):
+        return False
+    kinds = {kind_named(division_type(one)) for one in mets.logical.iter("{*}div")}
+    return ARTICLE in kinds and any(area.get("COORDS") for area in areas)
+
+
 def _is_part(name: str) -> bool:
     return bool(_PART.fullmatch(name) or _HEADING.fullmatch(name))
 

@@ -155,6 +155,10 @@ class Mets:
             return []
         own = [[link for link in self.files(page, "text") if link.path] for page in self.pages]
         used = {link.path for links in own for link in links}
+        if used and self.logical is not None:
+            # An article's own file has the pages' text again.
+            whole = (area for one in self.logical.iter("{*}div") for area in self._own_areas(one))
+            used |= {area.path for area in whole if not area.begin}
         loose = [link for link in loose if link.path not in used and sniff(link.path) in LAYOUTS]  # type: ignore[arg-type]
         unplaced: list[tuple[int, Link]] = []
         for group in dict.fromkeys(link.group for link in loose):

@@ -43,7 +43,7 @@ def sheets(path: Path, wanted: Set[str] = frozenset()) -> Iterator[Sheet]:
 
 def _extent(region: Element) -> tuple[float, float] | None:
     outline = next(region.iterchildren("{*}Coords"), region)
-    heights = list(map(int, _HEIGHT.findall(outline.get("points", ""))))
+    heights = list(map(int, set(_HEIGHT.findall(outline.get("points", "")))))
     return (min(heights), max(heights)) if heights else None
 
 
@@ -89,7 +89,8 @@ def _own_text(element: Element) -> str:
     if len(readings) > 1:
         readings.sort(key=lambda reading: number(reading.get("index")))
     for reading in readings:
-        for text in reading.iterchildren("{*}Unicode", "{*}PlainText", reversed=True):
+        # Its only children are PlainText and then Unicode.
+        for text in reversed(reading):
             if text.text and not text.text.isspace():
                 return text.text.strip()
     return ""
@@ -102,7 +103,7 @@ def _word(word: Element) -> str:
 def _lines(region: Element) -> list[str]:
     """The text is repeated on every level; take it from the lines where they have it."""
     elements = list(region.iterchildren("{*}TextLine"))
-    if float("inf") not in (positions := list(map(_position, elements))):
+    if len(elements) > 1 and float("inf") not in (positions := list(map(_position, elements))):
         elements = [elements[index] for index in sorted(range(len(elements)), key=positions.__getitem__)]
     lines = [_own_text(line) or " ".join(map(_word, line.iterchildren("{*}Word"))) for line in elements]
     if not any(map(str.strip, lines)):

@@ -49,7 +49,7 @@ _COPYRIGHT = re.compile(r"\W*(?:copyright\b|©|\(c\)|all rights reserved|alle re
 def _is_date(line: str) -> bool:
     """A date, and at most a weekday before it; an edition or a time may follow."""
     year = _YEAR.search(line, 0, 45)
-    if not year or len(line) > 120 or _COPYRIGHT.match(line):
+    if not year or len(line) > 120 or _COPYRIGHT.match(line) or ":" in line[: year.start()]:
         return False
     words = [word for word in re.findall(r"[^\W\d]{2,}", line[: year.start()]) if word != "de"]
     date = parse_date(line[: year.end()]) if words or year.start() else parse_date(line[:10])
@@ -120,6 +120,7 @@ _NEXIS_BELOW = (
     "|type-publication"
 )
 _NEXIS_FIELD = re.compile(rf"({_NEXIS_ABOVE}|{_NEXIS_BELOW}) ?:", re.I)
+_NEXIS_HEAD = re.compile(rf"(?:{_NEXIS_ABOVE}) ?:|{_COPYRIGHT.pattern}", re.I)
 _NEXIS_CAPITALS = re.compile(_NEXIS_FIELD.pattern.upper())
 _EDITION = re.compile(r".{0,30}(?:Edition|Ausgabe|Édition)\b.{0,20}|.{1,50};")
 
@@ -136,6 +137,11 @@ def _nexis_uni(lines: Lines) -> Iterator[Clipping]:
         if date is None and start == len(own):
             yield Clipping(rest=own)
             continue
+        if date is not None and start == len(own):
+            # Without the word "Body", the text begins after the fields.
+            start = _first(own, lambda line: line and not _NEXIS_HEAD.match(line), date + 1)
+            own.insert(start, "")
+            above = own[:start]
         before = list(filter(None, above[:date]))
         if date is not None:
             clipping.fields = {"date": above[date]} | ({"newspaper": before.pop()} if before[1:] else {})
@@ -182,7 +188,7 @@ def _nexis(lines: Lines) -> Iterator[Clipping]:
         apart = _first(own[:fields], lambda line: not line, start)
         start = apart if any(own[apart:fields]) else start
         while (at := _first(own, bool, start)) < fields and any(own[at + 1 : fields]):
-            if not (_EDITION.fullmatch(own[at]) or own[at - 1].endswith(";")):
+            if not (_EDITION.fullmatch(own[at]) or "".join(own[:at]).endswith(";")):
                 break
             start = at + 1
         clipping.rest += own[:start]

@@ -79,3 +79,10 @@ def test_the_page_the_clipboard_the_api_and_the_download_agree(portal, tab, rows
         "async () => (await (await navigator.clipboard.read())[0].getType('text/html')).text()"
     )
     assert f"<i>{rows[0]['title']}</i>" in rich
+
+
+def test_a_newspaper_is_cited_by_its_name_and_day():
+    metadata = {"newspaper": ["The Kelby Post"], "publisher": ["Renner"]}
+    issue = {"title": "The Kelby Post. No. 12", "date": "1850-03-02", "page": "1–2", "metadata": metadata}
+    assert note(**issue, chapter="Storm").text == "“Storm”, in The Kelby Post, March 2, 1850, p. 1–2."
+    assert note(**issue).text == "The Kelby Post, March 2, 1850, p. 1–2."

@@ -60,6 +60,7 @@ def test_saved_work_follows_and_advertisements_can_be_left_out(tmp_path, solr_en
             for page in then
             if said[page] and len(then[page] & now[heirs[page]]) < len(then[page]) / 4
         }
+        assert "count as unsure" in portal.get("evaluate", params=asked).text
         assert open_ and not any(map(verdicts.get, open_))
         assert all(
             verdicts[heir] is False

@@ -119,3 +119,10 @@ def test_an_id_that_the_page_lacks_is_named_and_loses_nothing(shelf):
     pages, (problem,) = shelf.read(files)
     assert told(pages) == [(None, "article", "Wool"), (None, "other", "Corn")]
     assert "typo" in problem.cause
+
+
+def test_articles_that_are_marked_only_on_the_scan_are_said_to_be(shelf):
+    logical = division("ARTICLE", '<fptr><area FILEID="i1" SHAPE="RECT" COORDS="0,0,9,9"/></fptr>')
+    (page,), (problem,) = shelf.read({"mets.xml": mets(1, logical), "1.xml": sheet(block("a", "Wool"))})
+    assert (page["text"], problem.fatal) == ("Wool", False)
+    assert "whole sheets" in problem.cause

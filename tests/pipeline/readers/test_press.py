@@ -97,6 +97,14 @@ FORMATS = {
         "<html>" + "".join(f"<div>{one}</div>" for one in paragraphs).replace("\n", "<br>")
     ),
     "docx": docx,
+    "rtf": lambda paragraphs: (
+        "{\\rtf1\\ansi\\ansicpg1252 "
+        + "\\par ".join(paragraphs)
+        .replace("\n", "\\line ")
+        .replace("©", "\\'a9")
+        .replace(":\\par ", ":\\cell ")
+        + "}"
+    ),
     "pdf": lambda paragraphs: pdf(
         [
             (20, 790 - 12 * row, line.replace("©", "(c)"))
@@ -145,3 +153,8 @@ def test_a_list_of_headlines_is_said_to_be_one(shelf):
 def test_other_documents_are_no_export(shelf):
     text = "Minutes\n\nMarch 4, 1991\n\nSee Document 1 of 2.\n\nEnd of Document"
     assert shelf.texts({"a.txt": text}) == [text]
+
+
+def test_an_article_without_the_word_body_keeps_its_text(shelf):
+    before, _, after = "\n\n".join(export("Nexis Uni")).rpartition("Body\n")
+    assert "the mayor cut the ribbon" in shelf.texts({"a.txt": before + after})[1]

@@ -132,4 +132,4 @@ def test_what_programs_mark_wrongly_stays(shelf):
     margin = sheet(block("b", "Wool"), margins=f"<BottomMargin>{block('n', note)}</BottomMargin>")
     tesseract = MARKED["hocr"].replace("<title/>", "<meta name='ocr-system' content='tesseract 5'/>")
     first, second = shelf.texts({"1.xml": margin, "2.xml": tesseract})
-    assert note in first and "A Voyage" in second
+    assert first == f"Wool\n\n{note}" and "A Voyage" in second

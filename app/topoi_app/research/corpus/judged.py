@@ -21,6 +21,8 @@ class Lesson:
     # Judged pages that this build lacks, and those whose text has been corrected or cut anew.
     gone: int = 0
     changed: int = 0
+    # Relevant ones that have become several articles.
+    dispersed: int = 0
 
     @property
     def decided(self) -> Verdicts:

@@ -54,7 +54,7 @@ def on_concept(build: Build, query: Query, position: int, concept: Concept) -> I
         yield Notice(said, {})
 
 
-def on_rebuilding(gone: int, changed: int) -> Iterator[str]:
+def on_rebuilding(gone: int, changed: int, dispersed: int) -> Iterator[str]:
     if gone:
         yield _(
             "Judged pages that are no longer in the corpus, and so do not count: %(count)s.",
@@ -63,6 +63,11 @@ def on_rebuilding(gone: int, changed: int) -> Iterator[str]:
     if changed:
         yield _(
             "Judged pages whose text has been corrected or cut anew since: %(count)s.", count=number(changed)
+        )
+    if dispersed:
+        yield _(
+            "Relevant pages that have become several articles, and so count as unsure: %(count)s.",
+            count=number(dispersed),
         )
 
 
@@ -73,7 +78,7 @@ def _on_lesson(query: Query, lesson: Lesson) -> Iterator[str]:
         yield _(
             "What you taught decides which pages match; it plays no part in a rate or a topic proportion."
         )
-    yield from on_rebuilding(lesson.gone, lesson.changed)
+    yield from on_rebuilding(lesson.gone, lesson.changed, lesson.dispersed)
 
 
 def _on_word(build: Build, query: Query, position: int, word: Word) -> Iterator[Notice]:
