@@ -22,7 +22,7 @@ WORDS = 80
 _SAMPLE = 1500
 # Presumed verdicts steady the first rounds: yes for the best pages, no for random ones. Each kind weighs as
 # much as so many judgements.
-_BEST, _BEST_WEIGHT = 30, 3
+_BEST, _BEST_WEIGHT = 100, 3
 _RANDOM, _RANDOM_WEIGHT = 500, 12
 # The priors' standard deviations.
 _BIAS, _SEEDS, _WORD = 10, 6, 0.39
