@@ -204,3 +204,11 @@ def test_what_surrounds_an_editions_documents_is_its_editors(shelf):
 def test_a_charter_is_one_page(shelf):
     source = '<msDesc><history><origin><origDate when="1291-08-01"/></origin></history></msDesc>'
     assert columns(shelf.pages(tei("<pb/>a <pb/>b", source=source)), "article", "text") == [(True, "a b")]
+
+
+def test_init_proposes_the_sender_as_a_facet_and_not_the_author_again(shelf):
+    names = ["Ida", "Ida", "Tom", "Hob"]
+    shelf.write(
+        {f"{at}.xml": document("a", profile=SENT.replace("Tom", name)) for at, name in enumerate(names)}
+    )
+    assert propose(shelf.project(), Runner(shelf.root / "cache"), detect=False).settings.facets == ["sender"]
