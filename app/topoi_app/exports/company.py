@@ -122,6 +122,13 @@ def method(query: Query, view: str, result: Any) -> Iterator[str]:
             "the groups; of more than two, a period with those before it and any other group with the rest.",
             most=number(changes.TESTED),
         )
+        if not query.hold:
+            yield _(
+                "A word that fewer than %(least)s works of one group had was also put to Fisher’s exact "
+                "test on "
+                "works, allowing for their size.",
+                least=number(MIN_MATCHING_WORKS),
+            )
     if view == "distinctive" or (view == "collocates" and result.changes):
         yield _(
             "The variance was clustered by work (CR2), a word was tested only if %(least)s works of one "

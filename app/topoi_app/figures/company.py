@@ -77,13 +77,13 @@ def neighbours(result: Collocates) -> tuple[str, Figure]:
     sizes = _LARGEST * np.sqrt(divide(rates, rates.max(axis=0)))
     dots = [
         _dots(group, columns[at], "circle", color=COLOURS[0], size=sizes[at].tolist(), opacity=1)
-        | {"x": [at] * len(rows)}
+        | {"x": [result.pictured[at]] * len(rows)}
         for at, group in enumerate(groups)
     ]
     names = axis(
-        tickvals=list(range(len(groups))),
+        tickvals=result.pictured,
         ticktext=[text(group.name, 30) for group in groups],
-        range=[-0.5, len(groups) - 0.5],
+        range=[result.pictured[0] - 0.5, result.pictured[-1] + 0.5],
         side="top",
         zeroline=False,
     )

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import csr_array
+from scipy.special import gammaln, logit, softmax
 
 from topoi.arrays import grouping
 from topoi_app.research.stats import estimates
@@ -87,6 +88,41 @@ def differences(a: Usage, b: Usage) -> Differences:
     ]
     found = Differences(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
     return replace(found, q=estimates.false_discovery_rates(found.p))
+
+
+def novelty(a: Usage, b: Usage) -> np.ndarray:
+    """p values for the words that one group has in hardly any work; NaN for the others.
+
+    Such a group shows no spread, so `differences` must assume the worst of it. This is Fisher's exact test of
+    which works have the word, with the odds raised for the group whose works are the longer.
+    """
+    sizes = [size[size > 0] for size in (np.bincount(each.work, each.size) for each in (a, b))]
+    having, p = [spread(a).works, spread(b).works], np.full(a.counts.shape[1], np.nan)
+    if min(map(len, sizes)) < MIN_MATCHING_WORKS:
+        return p
+    for more, less in ((0, 1), (1, 0)):
+        own = np.flatnonzero((having[less] < MIN_MATCHING_WORKS) & (having[more] >= MIN_MATCHING_WORKS))
+        total, few = (having[more] + having[less])[own, None], np.arange(len(sizes[less]) + 1)
+        ways = _log_choose(len(sizes[less]), few) + _log_choose(len(sizes[more]), total - few)
+        chances = softmax(ways - few * np.log(_odds(sizes[more], sizes[less], total)), axis=1)
+        p[own] = np.minimum(1, 2 * (chances * (few <= having[less][own, None])).sum(axis=1))
+    return p
+
+
+def _log_choose(n: int, k: np.ndarray) -> np.ndarray:
+    possible = np.clip(k, 0, n)
+    return np.where(
+        k == possible, gammaln(n + 1) - gammaln(possible + 1) - gammaln(n - possible + 1), -np.inf
+    )
+
+
+def _odds(more: np.ndarray, less: np.ndarray, works: np.ndarray) -> np.ndarray:
+    """How much likelier size alone makes a work of one group to have a word that so many works have."""
+    rates = np.geomspace(0.1 / (more.sum() + less.sum()), 5 / min(more.min(), less.min()), 40)
+    shares = [-np.expm1(-np.outer(rates, each)).mean(axis=1).clip(-1 + 1e-9) for each in (more, less)]
+    expected = shares[0] * len(more) + shares[1] * len(less)
+    odds = np.exp(np.interp(works, expected, logit(shares[0]) - logit(shares[1])))
+    return np.maximum(odds, max(1, more.mean() / less.mean()))
 
 
 def _gathered(usage: Usage, shared: np.ndarray, side: int) -> Usage:

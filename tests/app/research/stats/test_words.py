@@ -1,13 +1,14 @@
 import numpy as np
 import pytest
 from scipy.sparse import csr_array
+from scipy.stats import fisher_exact
 
 from topoi_app.research.stats import words
 from topoi_app.research.stats.estimates import Estimate, between
 
 
 def usage(counts, size, work):
-    return words.Usage(csr_array(counts), np.asarray(size), np.asarray(work))
+    return words.Usage(csr_array(np.asarray(counts, int)), np.asarray(size), np.asarray(work))
 
 
 def books(random, count, first=0, factor=1.0, pages=1):
@@ -42,6 +43,30 @@ def test_planted_words_are_found_however_many_the_works(works):
     random = np.random.default_rng(1)
     found = words.differences(books(random, works, factor=5), books(random, works, works)).q <= 0.05
     assert found[:10].sum() >= 8 and found[10:].sum() <= 4
+
+
+def test_among_equal_works_a_new_word_gets_fishers_p():
+    a = usage(np.arange(16)[:, None] < [[12, 9, 4]], [100] * 16, range(16))
+    b = usage(np.arange(20)[:, None] < [[0, 3, 0]], [100] * 20, range(16, 36))
+    tables = ([[12, 4], [0, 20]], [[9, 7], [3, 17]])
+    expected = [*(2 * fisher_exact(each, "greater").pvalue for each in tables), np.nan]
+    assert words.novelty(a, b) == pytest.approx(expected, nan_ok=True)
+    assert words.novelty(b, a) == pytest.approx(expected, nan_ok=True)
+
+
+@pytest.mark.parametrize("other", [[30] * 40, [300] * 8, [5] * 36 + [3000] * 4])
+def test_the_size_of_works_makes_no_word_new(other):
+    random = np.random.default_rng(1)
+    rates = np.geomspace(1e-4, 1e-2, 2000)
+    a, b = (
+        usage(
+            random.poisson(np.outer(sizes, rates) * random.gamma(0.5, 2, (len(sizes), 2000))),
+            sizes,
+            range(len(sizes)),
+        )
+        for sizes in ([300] * 40, other)
+    )
+    assert np.mean(words.novelty(a, b) <= 0.01) <= 0.015
 
 
 def test_the_errors_of_two_estimates_add_up_by_their_squares():

@@ -66,7 +66,10 @@ def changes(around: Surroundings, strongest: np.ndarray, whole: words.Spread) ->
     usage, names, pairs = usage.of(columns), around.text.words(lemmas[columns]), _pairs(around)
     usages = [[usage.take(np.flatnonzero(part.pages[rows])) for part in pair] for pair in pairs]
     tests = [words.differences(*both) for both in usages]
-    q = estimates.false_discovery_rates(np.concatenate([each.p for each in tests])).reshape(len(tests), -1)
+    p = [each.p for each in tests]
+    if around.strata is None:
+        p = [np.fmin(own, words.novelty(*both)) for own, both in zip(p, usages, strict=True)]
+    q = estimates.false_discovery_rates(np.concatenate(p)).reshape(len(tests), -1)
     found = []
     for pair, both, test, own in zip(pairs, usages, tests, q, strict=True):
         if not (discovered := own <= FALSE_DISCOVERY_RATE).any():
@@ -108,6 +111,12 @@ def untestable() -> str:
 def _sentence(found: int, tested: int) -> str:
     if not tested:
         return untestable()
+    if not found:
+        return _(
+            "None of the %(tested)s strongest neighbours can be shown to differ between the groups beyond "
+            "chance.",
+            tested=number(tested),
+        )
     return _(
         "Neighbours that differ between the groups beyond chance: %(found)s of the %(tested)s strongest.",
         found=number(found),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -19,7 +20,7 @@ from topoi_app.research.views.table import Table
 
 # The most words that a phrase has besides hers.
 ADDED = 4
-_NAMED = 3
+_NAMED = 5
 _FACTOR = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -50,6 +51,7 @@ class Column(Tally):
 class Phrases:
     build: str
     notices: list[str]
+    sentence: str
     sample: int
     occurrences: int
     least_works: int
@@ -60,13 +62,7 @@ class Phrases:
     causes: list[Cause]
 
     def headline(self) -> list[str]:
-        longer = [each for each in self.phrases if each.length > self.phrases[0].length] or self.phrases
-        said = _(
-            "Your words occur %(count)s times. Frequent phrases with them: %(phrases)s.",
-            count=number(self.occurrences),
-            phrases="; ".join(f"{each.phrase} ({number(each.count)})" for each in longer[:_NAMED]) or "–",
-        )
-        return [self.cause or said]
+        return [self.cause or self.sentence]
 
     def table(self) -> Table:
         names = [_("all pages"), *(each.name for each in self.groups)]
@@ -189,12 +185,27 @@ def phrases(selection: Selection) -> Phrases:
     return Phrases(
         around.build.id,
         around.notices,
+        _sentence(text, found, listed, chosen),
         around.sample,
         len(found),
         least,
         columns,
         listed,
         *around.cause("phrases"),
+    )
+
+
+def _sentence(
+    text: Text, found: Occurrences, listed: list[Phrase], places: list[tuple[int, int, int]]
+) -> str:
+    """It names the commonest that neither begin nor end with a stop word, if there are any."""
+    ends = np.array([(start, start + length - 1) for _row, start, length in places], int).reshape(-1, 2)
+    closed = (text.content[text.lemmas_at(ends)] | np.isin(ends, [found.first, found.last])).all(axis=1)
+    named = sorted(list(compress(listed, closed)) or listed, key=lambda each: -each.count)[:_NAMED]
+    return _(
+        "Your words occur %(count)s times. Frequent phrases with them: %(phrases)s.",
+        count=number(len(found)),
+        phrases="; ".join(f"{each.phrase} ({number(each.count)})" for each in named) or "–",
     )
 
 

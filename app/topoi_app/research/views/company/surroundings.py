@@ -81,11 +81,12 @@ class Surroundings:
 
     @cached_property
     def groups(self) -> list[Part]:
-        """Of a split, those in which her words occur."""
+        """Of a split, those from the first to the last in which her words occur."""
         found = groups(self.selection, MOST_GROUPS) if len(self.found) else []
         self.notices += left_out(self.selection, found) if found else []
         query, having = self.selection.query, np.bincount(self.text.cell[self.found.row]).nonzero()
-        found = [group for group in found if group.cells is None or group.cells[having].any()]
+        used = [at for at, group in enumerate(found) if group.cells is None or group.cells[having].any()]
+        found = found[used[0] : used[-1] + 1] if used else []
         return [self._part(g.name, g.conditions, query.within(g.conditions), g.cells) for g in found]
 
     def union(self, name: str, parts: list[Part]) -> Part:

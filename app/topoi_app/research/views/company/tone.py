@@ -85,12 +85,9 @@ class Tone(Level):
     causes: list[Cause]
 
     def headline(self) -> list[str]:
-        said = (
-            [*(each.sentence for each in self.groups), self.comparison]
-            if self.comparison
-            else [self.sentence]
-        )
-        return [self.cause] if self.cause else said
+        if self.cause or not self.comparison:
+            return [self.cause or self.sentence]
+        return [*(each.sentence for each in (self.groups if self.difference else [self])), self.comparison]
 
     def table(self) -> Table:
         figures = [f"{name}{limit}" for name in ("share", "usual", "lean") for limit in ("", "_low", "_high")]
@@ -270,6 +267,16 @@ def _comparison(a: Level, b: Level, difference: Estimate) -> str:
     }[difference.side]
 
 
+def _leaning(groups: list[Level]) -> str | None:
+    more, less = (
+        "; ".join(each.name for each in groups if each.lean.side == side) or "–" for side in (1, -1)
+    )
+    said = _(
+        "Clearly more approving than its usual level: %(more)s. Clearly less: %(less)s.", more=more, less=less
+    )
+    return said if groups else None
+
+
 def tone(selection: Selection, *, complete: bool = False) -> Tone:
     signs, around = tones(selection.build, selection.query.struck), Surroundings(selection)
     most = None if complete else max(LISTED, selection.query.rows)
@@ -278,7 +285,7 @@ def tone(selection: Selection, *, complete: bool = False) -> Tone:
     groups = [_level(around, part, signs, most, weights) for part, weights in weighted]
     difference = estimates.between(groups[0].lean, groups[1].lean) if len(groups) == 2 else None
     cause, causes = around.cause("tone")
-    said = _comparison(groups[0], groups[1], difference) if difference else None
+    said = _comparison(groups[0], groups[1], difference) if difference else _leaning(groups)
     return Tone(
         **vars(whole),
         build=selection.build.id,

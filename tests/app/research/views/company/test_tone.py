@@ -58,7 +58,7 @@ def test_a_struck_word_counts_nowhere(portal):
 
 def test_she_strikes_words_by_keyboard_and_compares_two_times(portal, tab):
     tab.goto(portal.url + "tone?q=Napoleon")
-    tab.get_by_label("before and from").fill("1880")
+    tab.get_by_label("before and since").fill("1880")
     tab.keyboard.press("Enter")
     tab.wait_for_url("**/tone?*b=year:1880..*")
     tab.get_by_label("Strike “grausam”").first.press("Enter")
