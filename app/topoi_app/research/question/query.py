@@ -5,7 +5,15 @@ from dataclasses import replace
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import parse_qs, urlencode
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    StringConstraints,
+    model_validator,
+)
 
 from topoi.filters import Fields, Filter
 from topoi.names import Kind
@@ -40,11 +48,12 @@ Conditions = Annotated[
     list[Annotated[str, StringConstraints(max_length=MAX_WORDS_TEXT + MAX_TEXT)]],
     Field(max_length=MAX_FILTERS),
 ]
-# Findings of 0.1.0 have stored one name in place of a list.
+# In JSON, and so in all stored questions, it is a list only where there are two.
 Held = Annotated[
     list[Text],
     Field(max_length=MAX_HELD),
     BeforeValidator(lambda names: [names] if isinstance(names, str) else names),
+    PlainSerializer(lambda names: names if len(names) > 1 else "".join(names), return_type=str | list[str]),
 ]
 
 

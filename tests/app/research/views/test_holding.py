@@ -127,3 +127,6 @@ def test_the_second_choice_follows_the_first(schools, tab):
 def test_a_stored_question_with_one_name_still_holds_it():
     assert Query.model_validate_json('{"hold": "decade"}').hold == ["decade"]
     assert Query.model_validate_json('{"hold": ""}').hold == []
+    for hold, stored in [([], ""), (["decade"], "decade"), (BOTH, BOTH)]:
+        assert Query(hold=hold).model_dump()["hold"] == stored
+        assert Query.model_validate_json(Query(hold=hold).model_dump_json()).hold == hold
