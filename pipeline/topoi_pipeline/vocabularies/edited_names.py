@@ -43,7 +43,7 @@ class Edited:
         np.add.at(guesses, places[1], 1)
         # Some editions tag only the authors in headings. A short volume is judged mainly by the others.
         usual = tags.sum(axis=0) / (guesses * (tags > 0)).sum(axis=0).clip(1)
-        throughout = (tags > 0) & (tags + _FEW * usual >= _THROUGHOUT * (guesses + _FEW))
+        throughout = tags.any(axis=1, keepdims=True) & (tags + _FEW * usual >= _THROUGHOUT * (guesses + _FEW))
         covered = np.zeros(len(tokens.ids), bool)
         covered[self.mentions.positions] = True
         return throughout[places[1]] | covered[guessed.starts] | covered[guessed.ends - 1]

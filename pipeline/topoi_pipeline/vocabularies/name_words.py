@@ -169,7 +169,7 @@ def _as_known(context: Context, seen: _Seen, kind: np.ndarray, candidates: np.nd
     person &= (seen.incorporated == 0) & (kind != OTHER) & ((kind != PLACE) | (seen.located == 0))
     # A word of the language is nobody's name without a sign of that: the Treasurer, Divine Providence.
     nobody = (kind == PERSON) & context.common & ~context.surname & (seen.personal < 0.02 * seen.counts)
-    nobody &= context.german | (seen.articled > 0.2 * seen.counts) | (seen.counts < 3)
+    nobody &= context.german | context.upper | (seen.articled > 0.2 * seen.counts) | (seen.counts < 3)
     nobody |= (
         (kind == PERSON)
         & (seen.personal < 0.02 * seen.counts)

@@ -202,7 +202,7 @@ def test_editors_tags_are_the_names(vocabularies):
         {"person:Hugo von Hofmannsthal": 1, "place:Ischl": 1},
         {"person:Hugo von Hofmannsthal": 1, "place:Ischl": 1},
         {"person:Müller": 1, "person:Müller (pmb300)": 1, "place:Ischl": 1},
-        {"person:Anna": 1, "place:Berlin": 1},
+        {"person:Anna": 1},
         {"person:Otto": 1},
         {"person:Napoleon": 1, "place:Berlin": 1},
     ]
