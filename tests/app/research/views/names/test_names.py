@@ -9,12 +9,14 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from tests.harness import build_here, bundle_of
 from tests.running import serving, topoi
-from tests.schoolbooks import MISREAD, THEMES
+from tests.schoolbooks import MISREAD, THEMES, write_project
 from tests.sharing import shared_copy
 from topoi.errors import NotFound
 from topoi.names import Correction, Name
 from topoi.project import Project
+from topoi_app.research.corpus.build import Builds
 from topoi_app.workspace import names
 from topoi_app.workspace.accounts import Accounts
 from topoi_app.workspace.database import Workspace
@@ -221,3 +223,17 @@ def test_who_sees_a_correction_and_which_the_models_obey(built, build, tmp_path)
     names.share(workspace, "ada")
     names.undo(workspace, [2], "ada")
     assert names.for_models(public) == names.standing(workspace, "ben") == (private,)
+
+
+def test_the_next_build_trains_on_the_corrected_names(rows, tmp_path, solr_env):
+    model = '[models.entities]\nvocabulary = "entities"\ntopics = 3\niterations = 10'
+    write_project(tmp_path, rows[:24], f'language = "de"\nsources = ["pages.jsonl"]\n{model}')
+    build_here(tmp_path, solr_env)
+    project = Project.open(tmp_path)
+    first = Builds(project, None).current()
+    struck, *others = first.models["entities"].model.bags.words
+    name = next(each for each in map(Name.parse, first.names().ids) if each.text == struck)
+    names.correct(Workspace(project.workspace), first, [(name, None)], "")
+    topoi("build", tmp_path, env=solr_env)
+    assert bundle_of(tmp_path).models["entities"].bags.words == others
+    assert bundle_of(tmp_path).names.table == first.bundle.names.table
