@@ -28,7 +28,6 @@ _LISTED_KEYWORDS = 4
 templates.globals |= {
     "with_word": with_word,
     "typed": Typed.parse,
-    "as_seed": as_seed,
     "understood": keywords.describe,
 }
 
