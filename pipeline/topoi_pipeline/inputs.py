@@ -126,13 +126,17 @@ class Record(BaseModel):
             draft.write_text(self.model_dump_json())
 
 
-def served_record(project: Project) -> Record | None:
-    """None if the served build is not the last one made, as after a rollback."""
+def last_record(project: Project) -> Record | None:
     try:
-        record = Record.model_validate_json((project.builds / RECORD).read_bytes())
+        return Record.model_validate_json((project.builds / RECORD).read_bytes())
     except (OSError, ValidationError):
         return None
-    return record if record.build == published(project).current else None
+
+
+def served_record(project: Project) -> Record | None:
+    """None if the served build is not the last one made, as after a rollback."""
+    record = last_record(project)
+    return record if record and record.build == published(project).current else None
 
 
 def pages_digest(corpus: Corpus) -> str:
@@ -181,14 +185,12 @@ def _source_files(project: Project) -> Iterator[Path]:
     """Every file that may be read, and some that are not."""
     own = project.builds, project.folder / "corpus.toml", *project.state.glob(f"{project.workspace.name}*")
     passed = {path.resolve() for path in (*own, *map(project.path, named_files(project.settings)))}
+    written = {project.builds.resolve(), project.cache.parent.resolve()}
     for setting in project.settings.sources:
-        for path in project.matches(setting):
-            if not any(
-                each in passed or each == project.cache.parent.resolve() for each in path.resolve().parents
-            ):
-                yield from _walk(
-                    path.resolve() if path.is_dir() else path.parent.resolve() / path.name, passed
-                )
+        for match in project.matches(setting):
+            path = match.resolve() if match.is_dir() else match.parent.resolve() / match.name
+            if written.isdisjoint(path.parents):
+                yield from _walk(path, passed)
         if (path := project.path(setting)).is_file():
             # What accompanies a file bears its name, as a HathiTrust volume's METS does.
             for beside in sorted(

@@ -99,7 +99,7 @@ def _bring_up_to_date(folder: Path, language: str | None, skip_unreadable: bool)
     from topoi.builds import published
     from topoi.settings import language_code
     from topoi_app.workspace.names import for_models
-    from topoi_pipeline.inputs import SPOKEN, Inputs, served_record
+    from topoi_pipeline.inputs import SPOKEN, Inputs, last_record
 
     project, quoted = open_project(folder), shlex.quote(str(folder))
     with suppress(ValueError):
@@ -108,12 +108,19 @@ def _bring_up_to_date(folder: Path, language: str | None, skip_unreadable: bool)
                 f"The project's language is {project.settings.language}; "
                 f"change `language` in {folder / 'corpus.toml'}."
             )
-    if record := served_record(project):
+    served = published(project).current
+    if served and (record := last_record(project)):
         changes = record.changes(project, Inputs(project, for_models(project)))
         told = " and ".join(SPOKEN[part] for part in SPOKEN if part in changes)
         if changes <= {"corrections", "program"}:
             if changes:
                 typer.echo(f"Changed since the build: {told}. `topoi build {quoted}` renews it.", err=True)
+            if served != record.build:
+                typer.echo(
+                    f"After a rollback this is the build {served}, which may not show your files as they "
+                    f"are. `topoi build {quoted}` renews it.",
+                    err=True,
+                )
             if record.skipped:
                 typer.echo(f"Not all could be read; `topoi check {quoted}` says what is left out.", err=True)
             return
@@ -121,6 +128,6 @@ def _bring_up_to_date(folder: Path, language: str | None, skip_unreadable: bool)
     try:
         build(folder, skip_unreadable=skip_unreadable)
     except TopoiError as error:
-        if not published(project).current:
+        if not served:
             raise
         raise TopoiError(f"{error} Until then, `topoi serve {quoted}` shows the corpus as it was.") from None

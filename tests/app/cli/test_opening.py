@@ -9,6 +9,8 @@ from typer.testing import CliRunner
 from tests import schoolbooks
 from tests.harness import build_here, served, tiny_project
 from tests.running import serving
+from topoi.builds import publish
+from topoi.project import Project
 from topoi_app.cli import cli, opening
 from topoi_pipeline import inputs
 
@@ -64,6 +66,14 @@ def test_a_new_version_does_not_replace_her_topics_unasked(opened, project, monk
     monkeypatch.setattr(inputs, "_program", lambda: "later")
     done = opened(project)
     assert "Topoi itself" in done.stderr and done.stdout == f"Serving {first}\n"
+
+
+def test_a_rollback_is_not_undone_but_told(opened, project, solr_env):
+    first = served(project)
+    build_here(project, solr_env)
+    publish(Project.open(project), first)
+    done = opened(project)
+    assert "After a rollback" in done.stderr and done.stdout == f"Serving {first}\n"
 
 
 def test_what_cannot_be_meant_is_refused_and_leaves_nothing(opened, project, tmp_path):
