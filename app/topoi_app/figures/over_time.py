@@ -201,13 +201,12 @@ def _corrected(
         said and f"{said}<br>" + _("Corrected: %(share)s", share=percent(value))
         for said, value in zip(shared["hovertext"], values, strict=True)
     ]
-    shared = shared | {"hovertext": told}
+    shared, colour, group = shared | {"hovertext": told}, line["color"], shared["legendgroup"]
     return [
-        # Without outlines, which would pass for the thin line.
-        *(
-            _band(shared["x"], each, line["color"], shared["legendgroup"]) | {"line": {"width": 0}}
-            for each in (outer, inner)
-        ),
+        # Neither has a solid outline, which would pass for the thin line.
+        _band(shared["x"], outer, colour, group)
+        | {"fillcolor": f"{colour}0d", "line": {"width": 1, "dash": "dot", "color": f"{colour}80"}},
+        _band(shared["x"], inner, colour, group) | {"line": {"width": 0}},
         shared | {"y": values, "mode": "markers", "marker": dots, "showlegend": False},
         shared
         | {

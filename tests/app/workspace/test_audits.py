@@ -8,12 +8,11 @@ import re
 from functools import partial
 
 import pytest
-from fastapi.testclient import TestClient
 from lxml import html
 from playwright.sync_api import expect
 
 from tests.app.exports.test_findings import packed, save, unpacked
-from tests.app.research.views.test_audits import ROME, SCHOOLS, about, audit_of, draw, ids, post
+from tests.app.research.views.test_audits import ROME, SCHOOLS, about, audit_of, draw, ids, in_process, post
 from tests.app.workspace.test_pages import rebuild
 from tests.editing import Row, proceedings
 from tests.teaching import is_popes, stored, taught, teach
@@ -21,7 +20,6 @@ from topoi.builds import current_build
 from topoi.project import Project
 from topoi.solr.client import Solr
 from topoi_app.exports import verifying
-from topoi_app.routes.portal import create_portal
 
 
 @pytest.fixture(scope="module")
@@ -143,9 +141,7 @@ def test_an_audit_outlasts_a_rebuild_but_speaks_for_its_own_corpus_only(tmp_path
     corpus, question = proceedings(random.Random(1), 40, described=True), {"concept": "stealing"}
     rebuild(corpus, tmp_path, solr_env, 1)
     project = Project.open(tmp_path)
-    client = TestClient(
-        create_portal(project, partial(Solr.at, solr_env["TOPOI_SOLR_URL"])), "http://127.0.0.1"
-    )
+    client = in_process(tmp_path, solr_env)
     audit = audit_of(client, {*ids(draw(client, question))[::3]}, question, pages=1000)
     assert applies(client, audit, **question)
 

@@ -11,14 +11,14 @@ import numpy as np
 # Where the tiers of the matches end, as shares of them; the doubtful ones are cut finest.
 _MATCH_ENDS = (0.35, 0.6, 0.78, 0.91, 1)
 # Where those of the other pages end, in multiples of the matches. A few matches count as `_FEWEST`.
-_OTHER_ENDS = (1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8, 16)
-_FEWEST = 60
+_OTHER_ENDS = (1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8, 16, 32)
+_FEWEST = 120
 MATCH_TIERS = len(_MATCH_ENDS)
 TIERS = MATCH_TIERS + len(_OTHER_ENDS)
 # Where a lesson's own pages are counted: those that match, and the others.
 TAUGHT_TIERS = (MATCH_TIERS // 2, MATCH_TIERS)
 # Of a hundred draws, by tier. The last are for the pages beyond the reach.
-_EFFORT = np.array([7, 7, 7, 7, 7, 7, 7, 8, 9, 9, 8, 7, 6, 4])
+_EFFORT = np.array([6, 6, 6, 6, 7, 7, 6, 8, 8, 9, 8, 7, 7, 5, 4])
 _GOLDEN = (math.sqrt(5) - 1) / 2
 
 

@@ -80,7 +80,7 @@ def test_limits_hold_each_period_although_the_error_drifts():
         for found, true in zip(accuracy.limited(counts.total), np.bincount(pages.period, truth), strict=True):
             held.append(found.low <= true <= found.high)
             widths.append((found.high - found.low) / true)
-    assert np.mean(held) > 0.9 and np.median(widths) < 1.6
+    assert np.mean(held) > 0.9 and np.median(widths) < 2.2
 
 
 def test_more_verdicts_narrow_the_limits_and_all_of_them_leave_none():

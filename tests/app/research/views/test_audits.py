@@ -1,9 +1,16 @@
 """Audits through the API, with the schoolbooks' planted themes standing in for the judge."""
 
 from collections import Counter
+from functools import partial
 from urllib.parse import urlencode
 
 import pytest
+from fastapi.testclient import TestClient
+
+from topoi.project import Project
+from topoi.solr.client import Solr
+from topoi_app.research.stats import sampling
+from topoi_app.routes.portal import create_portal
 
 # Rom is the ancient city and the popes' alike, so about half of the matches are wrong.
 ROME = {"concept": "Rom"}
@@ -18,6 +25,11 @@ def post(portal, path, status=200, **body):
 
 def draw(portal, question=ROME, seed=1, **more):
     return post(portal, "audits", question=urlencode(question, doseq=True), seed=seed, **more)
+
+
+def in_process(folder, solr_env):
+    solr = partial(Solr.at, solr_env["TOPOI_SOLR_URL"])
+    return TestClient(create_portal(Project.open(folder), solr), "http://127.0.0.1")
 
 
 def ids(audit):
@@ -165,8 +177,9 @@ def test_any_count_can_be_checked(portal, popes, question):
     assert portal.api("timeline", **question, audit=found["id"])["audit"]["count"] == found["count"]
 
 
-def test_what_lies_beyond_the_reach_is_told_apart(portal, rows):
-    found = audit_of(portal, {row["id"] for row in rows}, {"q": "Nirgendwo"})
+def test_what_lies_beyond_the_reach_is_told_apart(built, solr_env, rows, monkeypatch):
+    monkeypatch.setattr(sampling, "_FEWEST", 16)
+    found = audit_of(in_process(built, solr_env), {row["id"] for row in rows}, {"q": "Nirgendwo"})
     beyond = found["beyond"]
     assert found["reach"] + beyond["pages"] == len(rows) - 1 and found["count"]["high"] <= found["reach"]
     assert (
