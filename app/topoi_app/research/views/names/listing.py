@@ -11,7 +11,7 @@ from topoi import words
 from topoi.i18n import _, number
 from topoi.names import KINDS, Register
 from topoi_app.research.matching.selection import Selection
-from topoi_app.research.views.names.spread import Spread, chosen_rows, pages_link, spread
+from topoi_app.research.views.names.spread import Spread, chosen_names, chosen_rows, pages_link
 from topoi_app.research.views.table import Table
 
 COLUMNS = ["name", "kind", "pages", "works", "occurrences"]
@@ -68,7 +68,7 @@ def _having(register: Register, part: str) -> np.ndarray:
 def name_list(selection: Selection, count: int, find: str = "") -> NameList:
     build, query, register = selection.build, selection.query, selection.build.names()
     rows = chosen_rows(selection)
-    counted = spread(build, register.counts, rows)
+    counted = chosen_names(selection, register)
     ranked = _ranked(register, counted, query.kind, find)
     names = [
         Listed(str(name), name.text, name.kind, *counted.of(each), pages_link(selection, ("name", name)))
@@ -88,7 +88,7 @@ def name_list(selection: Selection, count: int, find: str = "") -> NameList:
 
 def every_name(selection: Selection) -> Table:
     register = selection.build.names()
-    counted = spread(selection.build, register.counts, chosen_rows(selection))
+    counted = chosen_names(selection, register)
 
     def rows() -> Iterator[list]:
         for each in _ranked(register, counted, selection.query.kind).tolist():

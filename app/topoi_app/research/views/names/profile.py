@@ -10,6 +10,7 @@ from topoi.i18n import _, number
 from topoi.names import KINDS, Name, Register
 from topoi_app.research.corpus import sets
 from topoi_app.research.corpus.build import Build
+from topoi_app.research.corpus.members import members
 from topoi_app.research.corpus.memory import remembered
 from topoi_app.research.corpus.sets import PageSet
 from topoi_app.research.corpus.topics import TopicCard, TopicId
@@ -22,6 +23,7 @@ from topoi_app.research.stats.companions import companions
 from topoi_app.research.views.counting.axis import WHEN
 from topoi_app.research.views.names.spread import (
     Spread,
+    chosen_names,
     chosen_rows,
     chosen_sets,
     narrowed,
@@ -165,10 +167,11 @@ class _Bearing(Selection):
 def profile(selection: Selection) -> Profile:
     build, name = selection.build, selection.build.name(selection.query.name)
     register, rows = build.names(), chosen_rows(selection)
-    overall, number_ = spread(build, register.counts, rows), register.numbers[str(name)]
-    own = rows[register.counts[:, [number_]].toarray()[rows, 0] > 0]
-    pages, works, occurrences = overall.of(number_)
+    overall, column = chosen_names(selection, register), register.numbers[str(name)]
+    own = rows[register.counts[:, [column]].toarray()[rows, 0] > 0]
+    pages, works, occurrences = overall.of(column)
     spellings = _spellings(selection, register, name, own)
+    beside = _Beside(selection, name, own, len(rows), works)
     said = _(
         "“%(name)s” stands on %(pages)s of %(among)s pages. Works: %(works)s. Occurrences: %(count)s.",
         name=name.text,
@@ -202,15 +205,15 @@ def profile(selection: Selection) -> Profile:
         [
             Namesake(*overall.of(at), pages_link(selection, ("name", other)), str(other), other.kind)
             for other, at in namesakes
-            if at not in (None, number_) and overall.pages[at]
+            if at not in (None, column) and overall.pages[at]
         ],
         spellings[:SPELLINGS] if register.found.has_spellings else None,
         len(spellings),
         uncounted,
         _samples(build, name, own),
         _course(selection, name) if build.cells.unit and pages else None,
-        _names(selection, register, name, _Beside(selection, name, own, len(rows), works), overall),
-        _topics(selection, rows, _Beside(selection, name, own, len(rows), works)),
+        _names(selection, register, name, beside, overall),
+        _topics(selection, beside),
     )
 
 
@@ -220,7 +223,9 @@ def _spellings(selection: Selection, register: Register, name: Name, rows: np.nd
     texts = register.found.spellings.take(columns).dictionary_encode()
     text_of = np.full(len(register.of_row), -1)
     text_of[columns] = texts.indices.to_numpy()
-    counted = spread(selection.build, register.found.counts @ grouping(text_of, len(texts.dictionary)), rows)
+    counted = spread(
+        selection.build, register.found.counts[rows] @ grouping(text_of, len(texts.dictionary)), rows
+    )
     return [
         Spelling(
             *counted.of(at),
@@ -273,7 +278,7 @@ class _Beside:
 
     def ranked(self, counts: csr_array, overall: Spread) -> tuple[np.ndarray, Spread, np.ndarray]:
         """The companions among some columns, the best first; what they share with the name; their scores."""
-        shared = spread(self.selection.build, counts, self.rows)
+        shared = spread(self.selection.build, counts[self.rows], self.rows)
         both = (shared.pages, shared.works), (overall.pages, overall.works)
         scores = companions((len(self.rows), self.among), self.works, *both)
         found = np.flatnonzero(~np.isnan(scores))
@@ -330,12 +335,18 @@ def _strongest(build: Build, model: str) -> csr_array:
     return grouping(topic, mixtures.shape[1])
 
 
-def _topics(selection: Selection, rows: np.ndarray, beside: _Beside) -> dict[str, list[TopicCompanion]]:
+@remembered(24)
+def _topics_in(build: Build, model: str, *wanted: PageSet) -> Spread:
+    rows = np.flatnonzero(members(build, *wanted))
+    return spread(build, _strongest(build, model)[rows], rows)
+
+
+def _topics(selection: Selection, beside: _Beside) -> dict[str, list[TopicCompanion]]:
     build, found = selection.build, {}
     # The links name this build's topics.
     beside = replace(beside, selection=selection.but(selection.query.but(build=build.id)))
     for model in build.models:
-        overall = spread(build, _strongest(build, model), rows)
+        overall = _topics_in(build, model, *chosen_sets(selection))
         ranked, shared, scores = beside.ranked(_strongest(build, model), overall)
         found[model] = [
             TopicCompanion(
