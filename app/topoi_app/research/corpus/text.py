@@ -19,11 +19,11 @@ class Text:
         self._bundle = bundle = build.bundle
         self.running = bundle.running
         self.forms, self.starts = self.running.forms, self.running.starts
+        self.lengths = np.diff(self.starts)
         self.likeliest = build.vocabulary.likeliest
         self.cell = bundle.column("cell")
         # A reprinted page is evidence of the work that printed it first.
         self.work = bundle.column("work")[bundle.column("original")]
-        self.works = int(bundle.column("work").max()) + 1
         self.lemmas = len(bundle.lemmas)
         self.tones = bundle.lemmas["tone"].to_numpy()
         self.content = bundle.lemmas["content"].to_numpy()
@@ -45,12 +45,18 @@ class Text:
         sizes = np.diff(np.searchsorted(places, self.starts.astype(places.dtype)))
         return np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
 
+    def works(self, rows: np.ndarray) -> int:
+        """How many some pages are evidence of."""
+        return int(np.count_nonzero(np.bincount(self.work[rows])))
+
     def lemmas_at(self, places: np.ndarray) -> np.ndarray:
         return self.likeliest[self.forms[places]]
 
     def forms_of(self, lemmas: np.ndarray) -> np.ndarray:
         """Those that `lemmas_at` counts for the lemmas."""
-        forms = np.unique(self._bundle.lemma_forms[lemmas].indices)
+        table = self._bundle.lemma_forms
+        firsts = table.indptr[lemmas]
+        forms = np.unique(table.indices[covered(firsts, table.indptr[lemmas + 1] - firsts)])
         return forms[np.isin(self.likeliest[forms], lemmas) & (self.hyphens[forms] == 0)]
 
     def words(self, lemmas: np.ndarray) -> list[str]:
@@ -119,7 +125,8 @@ class Counts:
     def of(self, lemmas: np.ndarray, cells: np.ndarray | None = None) -> csr_array:
         """Cells by these lemmas; with a mask of cells, nothing in the others."""
         wanted = np.ones(len(self.whole), bool) if cells is None else cells
-        return _part(self.stored, self.whole & wanted, lemmas) + _part(self.change, wanted, lemmas)
+        found = _part(self.stored, self.whole & wanted, lemmas)
+        return found + _part(self.change, wanted, lemmas) if self.change.nnz else found
 
     def totals(self, cells: np.ndarray | None = None) -> np.ndarray:
         wanted = np.ones(len(self.whole), bool) if cells is None else cells
@@ -143,7 +150,7 @@ def _counts_on(build: Build, packed: bytes) -> Counts:
     """Of a split cell, the pages within or those without are read, whichever have fewer words."""
     text = text_of(build)
     pages = np.unpackbits(np.frombuffer(packed, np.uint8), count=len(text.cell)).astype(bool)
-    lengths = np.diff(text.starts)
+    lengths = text.lengths
     whole = np.bincount(text.cell, np.where(pages, lengths, -lengths)) > 0
     rows = np.flatnonzero(pages != whole[text.cell])
     lemmas = text.lemmas_at(covered(text.starts[rows], lengths[rows]))

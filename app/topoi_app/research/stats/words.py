@@ -6,7 +6,6 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import gammaln, logit, softmax
 
-from topoi.arrays import grouping
 from topoi_app.research.stats import estimates
 from topoi_app.research.stats.estimates import Differences, Sums
 from topoi_app.research.stats.uncertainty import MIN_MATCHING_WORKS, divide
@@ -47,6 +46,13 @@ class Spread:
     all_works: int
 
 
+def _added(counts: csr_array, into: np.ndarray, length: int) -> csr_array:
+    """The sums of the rows that have the same number."""
+    starts = np.append(0, np.cumsum(np.bincount(into, minlength=length))).astype(np.int32)
+    members = np.argsort(into, kind="stable").astype(np.int32)
+    return csr_array((np.ones_like(members), members, starts), (length, len(into))) @ counts
+
+
 def least_works(works: int) -> int:
     return 3 if works >= MIN_MATCHING_WORKS else min(works, 2)
 
@@ -54,7 +60,7 @@ def least_works(works: int) -> int:
 def spread(usage: Usage, least: int = 0) -> Spread:
     """Without `least`, a word needs three works, or what can be asked of the few that there are."""
     sizes = np.bincount(usage.work, usage.size)
-    by_work = grouping(usage.work, len(sizes)).T.tocsr() @ usage.counts
+    by_work = _added(usage.counts, usage.work, len(sizes))
     by_work.eliminate_zeros()
     word, width, all_works = by_work.indices, by_work.shape[1], int(np.count_nonzero(sizes))
     count, works = np.bincount(word, by_work.data, width).astype(np.int64), np.bincount(word, minlength=width)
@@ -102,6 +108,8 @@ def novelty(a: Usage, b: Usage) -> np.ndarray:
         return p
     for more, less in ((0, 1), (1, 0)):
         own = np.flatnonzero((having[less] < MIN_MATCHING_WORKS) & (having[more] >= MIN_MATCHING_WORKS))
+        if not len(own):
+            continue
         total, few = (having[more] + having[less])[own, None], np.arange(len(sizes[less]) + 1)
         ways = _log_choose(len(sizes[less]), few) + _log_choose(len(sizes[more]), total - few)
         chances = softmax(ways - few * np.log(_odds(sizes[more], sizes[less], total)), axis=1)
@@ -127,7 +135,7 @@ def _odds(more: np.ndarray, less: np.ndarray, works: np.ndarray) -> np.ndarray:
 
 def _gathered(usage: Usage, shared: np.ndarray, side: int) -> Usage:
     """One entry for each work within each stratum. Works that both groups have are numbered alike."""
-    usage = usage.take(np.flatnonzero(usage.size))
+    usage = usage if usage.size.all() else usage.take(np.flatnonzero(usage.size))
     is_shared = np.isin(usage.work, shared)
     own = np.unique(usage.work[~is_shared])
     work = np.where(is_shared, np.searchsorted(shared, usage.work), np.searchsorted(own, usage.work))
@@ -135,11 +143,11 @@ def _gathered(usage: Usage, shared: np.ndarray, side: int) -> Usage:
     strata = 0 if usage.stratum is None else usage.stratum
     parts, part = np.unique(strata * 3 * _MOST_WORKS + work, return_inverse=True)
     stratum, work = np.divmod(parts, 3 * _MOST_WORKS)
-    counts = (grouping(part, len(parts)).T @ usage.counts).tocsc()
+    counts = _added(usage.counts, part, len(parts))
     return Usage(counts, np.bincount(part, usage.size), work, None if usage.stratum is None else stratum)
 
 
 def _sums(usage: Usage, words: slice) -> Sums:
-    total = usage.counts[:, words].toarray(order="C").astype(float)
+    total = usage.counts[:, words].toarray().astype(float)
     size = usage.size if usage.stratum is None else np.repeat(usage.size[:, None], total.shape[1], axis=1)
     return Sums(usage.work, size, total, total, usage.stratum, "rate")

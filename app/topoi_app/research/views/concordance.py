@@ -112,7 +112,7 @@ class _Lines:
             self.neighbours = found.neighbours(text, forms, query.span)
             found = found.take(found.beside(text, self.neighbours, query.span))
             marked.append(self.neighbours)
-        self.found, self._marked = found, np.unique(np.concatenate(marked))
+        self.found, self._marked = found, np.sort(np.concatenate(marked), kind="stable")
 
     def on(self, rows: list[int]) -> tuple[np.ndarray, np.ndarray]:
         """The first line of each of some pages, and how many it has."""
@@ -168,7 +168,7 @@ class _Lines:
                     content[start:stop],
                     content[stop : at[end, 0] if end < len(at) else None],
                     start,
-                    list(map(tuple, at[self._marked[slice(*own)] - text.starts[row]].tolist())),
+                    sorted(set(map(tuple, at[self._marked[slice(*own)] - text.starts[row]].tolist()))),
                 )
 
 
@@ -223,7 +223,7 @@ def concordance(selection: Selection) -> Concordance:
         notices,
         len(pages),
         len(lines.found),
-        len(np.unique(text_of(build).work[pages])),
+        text_of(build).works(pages),
         None if lines.neighbours is None else len(lines.neighbours),
         order,
         query.start + taken < listed,

@@ -1,6 +1,6 @@
 """The words that distinguish two groups, by the test that topics are put to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from topoi.i18n import _, number
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.members import members
 from topoi_app.research.corpus.text import counts_on, text_of
+from topoi_app.research.corpus.vocabulary import Entry
 from topoi_app.research.matching.selection import Selection
 from topoi_app.research.question.query import GROUPS, Query
 from topoi_app.research.question.typed import Typed, read
@@ -76,12 +77,13 @@ def keyword(build: Build, lemma: int) -> str:
     own = build.vocabulary.entries(text.forms_of(np.array([lemma])))
     (word,) = text.words(np.array([lemma]))
     typed = Typed(word if any(each.spelling == word for each in own) else own[0].spelling)
-    for _round in range(2):
-        found = read(build, typed, False)
-        forms = {form.entry: form for form in found.forms} if found else {}
-        off = tuple(entry.key for entry in forms if entry not in own)
-        typed = Typed(typed.text, off, typed.attached).attaching(e.spelling for e in own if e not in forms)
-    return str(typed)
+
+    def forms(asked: Typed) -> list[Entry]:
+        return [form.entry for form in found.forms] if (found := read(build, asked, False)) else []
+
+    counted = forms(typed)
+    typed = typed.attaching(each.spelling for each in own if each not in counted)
+    return str(replace(typed, off=tuple(each.key for each in forms(typed) if each not in own)))
 
 
 def distinctive(selection: Selection, *, complete: bool = False) -> Distinctive:
@@ -97,7 +99,7 @@ def distinctive(selection: Selection, *, complete: bool = False) -> Distinctive:
     usages = [
         words.Usage(
             own.of(lemmas, group.cells),
-            np.bincount(text.cell, np.diff(text.starts) * mask) * (1 if group.cells is None else group.cells),
+            np.bincount(text.cell, text.lengths * mask) * (1 if group.cells is None else group.cells),
             build.cells.work,
             build.cells.strata(*hold) if hold else None,
         )

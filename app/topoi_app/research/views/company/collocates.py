@@ -107,15 +107,13 @@ class _Scored:
         self._text, self._part, self._lemmas, self._span = around.text, part, around.windows[0], around.span
         self.found, usage = around.found.on(part.pages), around.usage(part.pages)
         self.spread = spread = words.spread(usage, least_works)
-        present = np.flatnonzero(spread.count)
-        self._frequency = np.zeros(len(self._lemmas), int)
-        self._frequency[present] = (
-            around.text.totals[self._lemmas[present]]
+        self._frequency = (
+            around.text.totals[self._lemmas].astype(int)
             if part.pages.all()
-            else around.counts(part, self._lemmas[present]).sum(axis=0)
+            else around.counts(part, self._lemmas).sum(axis=0)
         )
         self.score = words.log_dice(spread.count, len(self.found), self._frequency)
-        expected = self._frequency * divide(usage.size.sum(), np.diff(around.text.starts) @ part.pages)
+        expected = self._frequency * divide(usage.size.sum(), around.text.lengths[part.pages].sum())
         undrawn = ~around.text.content[self._lemmas] & (spread.count < _DRAWN * expected)
         # Decided once for all pages, since in a small group chance would decide.
         self.commonplace: np.ndarray = whole.commonplace if whole else undrawn
@@ -132,7 +130,7 @@ class _Scored:
 
     def company(self, most: int | None) -> Company:
         part, ahead, listed = self._part, self._ranked[: most and LISTED], self.listed(self.strongest[:most])
-        works = len(np.unique(self._text.work[self.found.row]))
+        works = self._text.works(self.found.row)
         said = _(
             "Your words occur %(count)s times in %(works)s works. "
             "Their strongest company within %(span)s words: %(words)s.",
@@ -178,7 +176,7 @@ def _across(groups: list[_Scored], changed: np.ndarray) -> list[Across]:
 def collocates(selection: Selection, *, complete: bool = False) -> Collocates:
     around, most = Surroundings(selection), None if complete else max(LISTED, selection.query.rows)
     # A small group is held to the standard of the largest, or one book would make its collocates.
-    works = (len(np.unique(around.text.work[around.found.on(each.pages).row])) for each in around.groups)
+    works = (around.text.works(around.found.on(each.pages).row) for each in around.groups)
     least = words.least_works(max(works, default=0))
     whole = _Scored(around, around.whole)
     groups = [_Scored(around, each, least, whole) for each in around.groups]

@@ -3,13 +3,14 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from urllib.parse import urlencode
+from urllib.parse import quote
 
 import numpy as np
 import orjson
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, diags_array
 
 from topoi.i18n import _, number
+from topoi_app.research.corpus.memory import remembered
 from topoi_app.research.corpus.text import counts_on, text_of
 from topoi_app.research.matching.occurring import occurring, scope_pages
 from topoi_app.research.matching.selection import Selection
@@ -45,7 +46,9 @@ class Part:
 
     def link(self, **narrowing: str) -> str:
         """To its lines."""
-        return f"{self.address}&{urlencode(narrowing, safe=':,')}" if narrowing else self.address
+        return self.address + "".join(
+            f"&{name}={quote(value, safe=':,')}" for name, value in narrowing.items()
+        )
 
 
 class Surroundings:
@@ -126,8 +129,15 @@ class Surroundings:
         return usage if pages[rows].all() else usage.take(np.flatnonzero(pages[rows]))
 
     def counts(self, part: Part, lemmas: np.ndarray) -> csr_array:
-        """Cells by these lemmas, on all its pages."""
-        return counts_on(self.build, part.among).of(lemmas, part.cells)
+        """Cells by these lemmas, on all its pages. The groups of a split share one pass over the corpus."""
+        if part.conditions and part.cells is None:
+            return counts_on(self.build, part.among).of(lemmas)
+        whole = self._counts(lemmas.astype(np.int64).tobytes())
+        return whole if part.cells is None else diags_array(part.cells, dtype=whole.dtype) @ whole
+
+    @remembered()
+    def _counts(self, lemmas: bytes) -> csr_array:
+        return counts_on(self.build, self.whole.among).of(np.frombuffer(lemmas, np.int64))
 
     def cause(self, view: str) -> tuple[str | None, list[Cause]]:
         return (None, []) if len(self.found) else why_no_line(self.selection, view)

@@ -139,7 +139,7 @@ def _level(
     around: Surroundings, part: Part, tone: np.ndarray, most: int | None, weights: np.ndarray | None
 ) -> Level:
     """`weights`, by stratum, are for the near words."""
-    text, cells, lemmas = around.text, around.build.cells, np.flatnonzero(tone)
+    text, cells, lemmas = around.text, around.build.cells, np.flatnonzero(tone != 0)
     present, rows, _all = around.windows
     columns = np.flatnonzero(tone[present])
     usage, found = around.usage(part.pages).of(columns), around.found.on(part.pages)
@@ -150,13 +150,15 @@ def _level(
     # The usual level is that of the rest: all words of these pages but hers and those near them.
     counts, own = around.counts(part, lemmas), text.lemmas_at(found.places())
     own_cell = np.repeat(text.cell[found.row], found.last - found.first + 1)
-    size = np.bincount(text.cell, np.diff(text.starts) * part.pages, cells.count)
-    size -= np.bincount(cell, usage.size, cells.count) + np.bincount(own_cell, minlength=cells.count)
+    size = np.bincount(text.cell[part.pages], text.lengths[part.pages], cells.count)
+    size = size - np.bincount(cell, usage.size, cells.count) - np.bincount(own_cell, minlength=cells.count)
     rest = counts @ signs
     for column, sign in enumerate((1, -1)):
         taken = np.bincount(cell, near[:, column], cells.count).astype(int)
         rest[:, column] -= taken + np.bincount(own_cell[tone[own] == sign], minlength=cells.count)
-    elsewhere = (counts.sum(axis=0) - np.bincount(own, minlength=text.lemmas)[lemmas])[places] - spread.count
+    elsewhere = (
+        counts.sum(axis=0) - np.bincount(np.searchsorted(lemmas, own[tone[own] != 0]), minlength=len(lemmas))
+    )[places] - spread.count
     scale = float(divide(usage.size.sum(), size.sum()))
 
     def against(column: int, near_size: np.ndarray, usual_size: np.ndarray, kind: estimates.Kind) -> Contrast:

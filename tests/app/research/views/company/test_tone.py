@@ -36,13 +36,9 @@ def test_planted_tones_are_found(portal):
 
 
 def test_a_difference_that_the_school_explains_vanishes_when_that_is_held(portal):
-    boys, girls = (
-        ["school:Knaben", "school:Mädchen", f'outside:["school:{s}","decade:1880"]']
-        for s in ("Mädchen", "Knaben")
-    )
-    asked = {"q": "Napoleon OR Holstein", "a": boys, "b": girls}
+    asked = {"q": "Napoleon OR Holstein", "a": ["school:Knaben", "school:Mädchen"], "b": "school:Mädchen"}
     plain, held = (portal.api("tone", **asked, hold=hold)["difference"] for hold in ("", "school"))
-    assert plain["value"] < -0.1 and abs(held["value"]) < abs(plain["value"]) / 2
+    assert plain["value"] < -0.05 and held["value"] == pytest.approx(0)
 
 
 def test_a_struck_word_counts_nowhere(portal):
