@@ -105,7 +105,10 @@ class Lemmas:
         usage = self._usage
         proper = lemma[0].isupper() and (usage.german or lemma in self._names)
         key = usage.modern(lemma).capitalize() if proper else usage.modern(lemma)
-        self.shown.setdefault(key, lemma)
+        shown = self.shown.setdefault(key, lemma)
+        # The dictionary has both shew and show. A ß may make another word, which `own` tells by this one.
+        if ("ß" in lemma) == ("ß" in shown) and usage.written(lemma) > usage.written(shown):
+            self.shown[key] = lemma
         return key
 
     @cached_property

@@ -42,6 +42,10 @@ class Usage:
             counts[self._forms.spellings[form].lower()] += count
         return counts
 
+    def written(self, word: str) -> int:
+        """How often it is spelt just so, in any letter case."""
+        return self.lower[word.lower()] + self.capital[word.lower()]
+
     def modern(self, word: str) -> str:
         return self._forms.listed(word.casefold())
 

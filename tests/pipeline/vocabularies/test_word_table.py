@@ -53,3 +53,13 @@ def test_the_running_text_has_every_word_in_its_place():
     assert np.flatnonzero(text.pause_before(np.arange(12))).tolist() == [2, 4, 7, 9]
     assert text.cell_lemmas.sum(axis=1).tolist() == [8, 4]
     assert text.cell_lemmas[:, found.lemmas["word"].to_pylist().index("Land")].toarray().tolist() == [1, 1]
+
+
+def test_a_lemma_is_written_in_the_commoner_of_its_spellings():
+    for usual, rare in (("show", "shew"), ("colour", "color")):
+        forms = Forms(tokenise(pa.array([f"they {usual} it"] * 5 + [f"they {rare} it"])), "en")
+        assert set(word_table(forms, Lemmas(forms), np.ones(6, bool)).lemmas["word"].to_pylist()) == {
+            "they",
+            usual,
+            "it",
+        }
