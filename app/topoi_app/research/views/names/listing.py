@@ -10,10 +10,13 @@ import pyarrow.compute as pc
 from topoi import words
 from topoi.i18n import _, number
 from topoi.names import KINDS, Register
+from topoi_app.research.corpus.build import Build
 from topoi_app.research.matching.selection import Selection
-from topoi_app.research.views.names.spread import Spread, chosen_names, chosen_rows, pages_link
+from topoi_app.research.stats.companions import companions
+from topoi_app.research.views.names.spread import Spread, chosen_names, chosen_rows, names_in, pages_link
 from topoi_app.research.views.table import Table
 
+TYPICAL = 12
 COLUMNS = ["name", "kind", "pages", "works", "occurrences"]
 
 
@@ -39,6 +42,8 @@ class NameList:
     # Those of the kind and spelling that were asked for, of which `names` is a part.
     total: int
     names: list[Listed]
+    # Those of the kind that go with these pages, against the rest of the corpus.
+    typical: list[Listed]
 
     def table(self) -> Table:
         return Table(COLUMNS, [[getattr(each, column) for column in COLUMNS] for each in self.names])
@@ -65,16 +70,33 @@ def _having(register: Register, part: str) -> np.ndarray:
     return own
 
 
+def _typical(
+    build: Build, register: Register, rows: np.ndarray, counted: Spread, among: np.ndarray
+) -> np.ndarray:
+    overall, works = names_in(build, register), len(np.unique(build.bundle.column("work")[rows]))
+    both = (counted.pages, counted.works), (overall.pages, overall.works)
+    scores = companions((len(rows), build.bundle.manifest.pages), works, *both)
+    found = among[~np.isnan(scores[among])]
+    return found[np.argsort(-scores[found], kind="stable")[:TYPICAL]]
+
+
 def name_list(selection: Selection, count: int, find: str = "") -> NameList:
     build, query, register = selection.build, selection.query, selection.build.names()
     rows = chosen_rows(selection)
     counted = chosen_names(selection, register)
     ranked = _ranked(register, counted, query.kind, find)
-    names = [
-        Listed(str(name), name.text, name.kind, *counted.of(each), pages_link(selection, ("name", name)))
-        for each in ranked[query.start :][:count].tolist()
-        for name in [register.name(each)]
-    ]
+
+    def listed(numbers: np.ndarray) -> list[Listed]:
+        return [
+            Listed(str(name), name.text, name.kind, *counted.of(each), pages_link(selection, ("name", name)))
+            for each in numbers.tolist()
+            for name in [register.name(each)]
+        ]
+
+    names, typical = (
+        listed(ranked[query.start :][:count]),
+        listed(_typical(build, register, rows, counted, ranked)),
+    )
     kinds = np.bincount(register.kinds[counted.pages > 0], minlength=len(KINDS)).tolist()
     by_kind = dict(zip(map(str, KINDS), kinds, strict=True))
     counts = {"pages": number(len(rows)), "names": number(by_kind[query.kind] if query.kind else sum(kinds))}
@@ -83,7 +105,7 @@ def name_list(selection: Selection, count: int, find: str = "") -> NameList:
         if query.kind
         else _("Pages: %(pages)s. Different names on them: %(names)s.", **counts)
     )
-    return NameList(build.id, selection.notices, said, len(rows), by_kind, len(ranked), names)
+    return NameList(build.id, selection.notices, said, len(rows), by_kind, len(ranked), names, typical)
 
 
 def every_name(selection: Selection) -> Table:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.sparse import csr_array
 
+from topoi import words
 from topoi.arrays import grouping
 from topoi.i18n import _, number
 from topoi.names import KINDS, Name, Register
@@ -95,7 +96,7 @@ class Profile(Counted):
     # The commonest of `all_spellings`. None in a build that has not kept them.
     spellings: list[Spelling] | None
     all_spellings: int
-    # In such a build: those of the whole corpus, in small letters.
+    # In such a build: those of the whole corpus.
     uncounted: list[str]
     samples: list[Sample]
     # None in a corpus of one date or none.
@@ -184,6 +185,8 @@ def profile(selection: Selection) -> Profile:
         (each, register.numbers.get(str(each))) for each in (Name(kind, name.text) for kind in KINDS)
     )
     uncounted = [] if register.found.has_spellings else register.found.spelt(register.rows(name))[:SPELLINGS]
+    # Keys have no capitals.
+    uncounted = [name.text if each == " ".join(words.keys(name.text)) else each.title() for each in uncounted]
     spelt = uncounted or [each.spelling for each in spellings]
     quoted = (each.replace('"', " ") for each in spelt[:SPELLINGS])
     in_context = narrowed(selection, ("name", name)).as_filters(build.fields, keywords=True)

@@ -39,11 +39,11 @@ def spread(build: Build, own: csr_array, rows: np.ndarray) -> Spread:
 
 
 def chosen_names(selection: Selection, register: Register) -> Spread:
-    return _names_in(selection.build, register, *chosen_sets(selection))
+    return names_in(selection.build, register, *chosen_sets(selection))
 
 
 @remembered(8)
-def _names_in(build: Build, register: Register, *wanted: PageSet) -> Spread:
+def names_in(build: Build, register: Register, *wanted: PageSet) -> Spread:
     """Remembered, since it stays the same while she goes from the list to name after name."""
     rows = np.flatnonzero(members(build, *wanted))
     return spread(build, register.counts[rows], rows)

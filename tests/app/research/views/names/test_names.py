@@ -78,6 +78,11 @@ def test_the_list_by_kind_by_spelling_and_in_full(portal):
     assert {"Rom", "China"} <= {each["name"] for each in places}
     assert portal.api("names", kind="place", start=2, rows=3)["names"] == places[2:5]
     assert [each["name"] for each in portal.api("names", find="NAPOL")["names"]] == ["Napoleon"]
+    assert portal.api("names")["typical"] == []
+    typical = {each["name"] for each in portal.api("names", q="Pagode")["typical"]}
+    assert {"China", "Japan", "Peking"} <= typical <= {"China", "Japan", "Peking", "Asien", "Aslen"}
+    assert 'id="typical"' in portal.get("names?q=Pagode").text
+    assert portal.api("names", q="Atlantis")["typical"] == []
     table = csv.DictReader(io.StringIO(portal.get("export/names.csv?kind=place").content.decode("utf-8-sig")))
     assert [(row["name"], int(row["pages"])) for row in table] == [(e["name"], e["pages"]) for e in places]
 
