@@ -1,6 +1,7 @@
 """Audits: drawing their pages, judging them, and what they found."""
 
 import secrets
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -20,7 +21,7 @@ from topoi_app.research.question.query import Query
 from topoi_app.research.views.auditing.audit import Audit, question_of
 from topoi_app.research.views.auditing.correcting import mismatch, usable
 from topoi_app.research.views.auditing.drawing import DEFAULT_PAGES, MOST_PAGES, new_audit, with_more
-from topoi_app.research.views.auditing.report import LEAST_VERDICTS, Report
+from topoi_app.research.views.auditing.report import LEAST_VERDICTS, Report, in_percent
 from topoi_app.research.views.auditing.sheet import Sheet, blind_deck, mistakes, rows_now, sheet
 from topoi_app.routes.answers import MAX_MEANING, Answers
 from topoi_app.routes.context import CurrentBuild, OpenWorkspace, Selected, named_audit, select
@@ -83,6 +84,7 @@ def _of_count(request: Request, selection: Selection) -> tuple[Report | None, li
 
 templates.globals["auditing"] = {
     "listed": _listed,
+    "in_percent": in_percent,
     "of_count": _of_count,
     "pages": DEFAULT_PAGES,
     "more": MORE_PAGES,
@@ -190,6 +192,9 @@ def audit_data(kept: Named, kind: TableFormat) -> Response:
 def audit_page(request: Request, kept: Named, build: CurrentBuild, reader: Reader) -> Response:
     found = one_audit(kept, build, reader)
     request.state.query = kept.query
+    # Its question may have lost a topic, a field or its lesson since.
+    with suppress(TopoiError):
+        request.state.selection = Selection(build, kept.query) if found.current else None
     return page(request, "audit.html", result=found, kept=kept, mistakes=mistakes(build, kept.audit))
 
 

@@ -175,6 +175,7 @@ def test_from_the_chart_through_blind_judging_to_the_corrected_chart(portal, tab
     assert [each["verdict"] for each in portal.api(address)["pages"][:10]] == [
         each in popes for each in pages[:10]
     ]
+    expect(tab.locator(".to-judge:visible .answer")).to_contain_text("11 of 100")
     found = post(portal, address, judgements={each: each in popes for each in pages})
     tab.reload()
     tab.get_by_text("See the result").click()

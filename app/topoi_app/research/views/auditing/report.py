@@ -46,9 +46,7 @@ class Part:
 @dataclass(frozen=True)
 class Evenness:
     differs: bool
-    # With `figures`, if it differs.
     sentence: str
-    figures: str
     parts: list[Part]
 
 
@@ -209,7 +207,7 @@ def _caveats(audit: Audit, beyond: Beyond) -> list[str]:
         said.append(
             _(
                 "The audit speaks for the %(reach)s likeliest pages. The other %(pages)s are counted as not "
-                "meant; it cannot rule out that up to %(high)s of them are.",
+                "meant; it cannot rule out that up to %(high)s of them are meant after all.",
                 reach=number(np.sum(audit.sizes)),
                 pages=number(beyond.pages),
                 high=number(beyond.high),
@@ -268,13 +266,13 @@ def evenness(names: list[str], counts: Counts, matches: np.ndarray, *, of_times:
     else:
         said = (
             _(
-                "The audit shows no clear difference in the matcher’s errors between the periods; "
-                "its limits allow for one."
+                "The audit shows no clear difference in the matcher’s errors between the periods, "
+                "though it cannot rule one out."
             )
             if of_times
             else _(
-                "The audit shows no clear difference in the matcher’s errors between the groups; "
-                "its limits allow for one."
+                "The audit shows no clear difference in the matcher’s errors between the groups, "
+                "though it cannot rule one out."
             )
         )
     figures = [
@@ -287,7 +285,7 @@ def evenness(names: list[str], counts: Counts, matches: np.ndarray, *, of_times:
         for part in parts
         if (part.differs or len(parts) == 2) and part.precision.value is not None
     ]
-    return Evenness(bool(odd), " ".join([said, *figures]) if odd else said, " ".join(figures), parts)
+    return Evenness(bool(odd), " ".join([said, *figures]) if odd else said, parts)
 
 
 def _agreement(first: Reading, second: Reading) -> Agreement | None:
