@@ -39,3 +39,4 @@ topoi serve "$project" --port 8765 --no-browser &
 until curl --silent --fail --output /dev/null http://127.0.0.1:8765/healthz; do sleep 1; done
 python bench/names.py http://127.0.0.1:8765
 python bench/portal.py "$project" http://127.0.0.1:8765 --questions $questions
+python -m bench.company speed "$project" http://127.0.0.1:8765
