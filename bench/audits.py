@@ -4,7 +4,7 @@
 
 The files are those of `bench/retrieval.py`. Each concept is taught, audited `--repeats` times, and charted.
 The truth is the plain share of a step's pages that have the label; steps without such a page are left out,
-and blank pages count nowhere. The priors were chosen on the concepts in odd positions.
+and blank pages count nowhere.
 
 `--groups` compares a random half of the volumes with the rest: as they are (a placebo), and with a judge who
 rejects two thirds of the labelled pages of that half, other than those of the lesson (a planted difference).
