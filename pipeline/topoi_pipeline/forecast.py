@@ -11,11 +11,13 @@ from dataclasses import dataclass, field
 from topoi.model_settings import ModelSettings
 from topoi.settings import Settings
 
-# Seconds of one core, from builds of German novels and of Reuters. Millions of words are the unit.
+# Seconds of one core, from builds of four corpora. Millions of words are the unit.
 _ANNOTATING, _BUNDLING, _INDEXING = 1.2, 0.3, 3.0
 _DICTIONARY = {"de": 10.0}
 _OTHER_DICTIONARY, _TAGGER, _SOLR = 2.0, 3.0, 3.0
 _COUNTING = 0.6
+# Solr starts while the pages are annotated, and short pages cost more than their words.
+_SOLR_START, _A_PAGE = 8.0, 1e-4
 # Only a few occurrences of each form are tagged, so this grows more slowly than the text.
 _TAGGING, _TAGGING_POWER = {"nouns": 30.0, "entities": 10.0}, 0.6
 # Of all words, those that a vocabulary keeps; and a million of them in one sweep of the sampler.
@@ -44,7 +46,10 @@ def costs(
     """Of the steps after reading, by the names that a build gives them. `kept` models are not trained."""
     size = words / 1e6
     found: dict[str, float | None] = {
-        "annotate": _DICTIONARY.get(settings.language, _OTHER_DICTIONARY) + _ANNOTATING * size
+        "annotate": _DICTIONARY.get(settings.language, _OTHER_DICTIONARY)
+        + _ANNOTATING * size
+        + _A_PAGE * pages
+        + _SOLR_START / cores
     }
     # German nouns are told by their capitals.
     tagged = {"nouns"} if settings.language == "de" else set()
