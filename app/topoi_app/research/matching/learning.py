@@ -23,7 +23,7 @@ _SAMPLE = 1500
 # Presumed verdicts steady the first rounds: yes for the best pages, no for random ones. Each kind weighs as
 # much as so many judgements.
 _BEST, _BEST_WEIGHT = 100, 3
-_RANDOM, _RANDOM_WEIGHT = 500, 12
+_RANDOM, _RANDOM_WEIGHT = 500, 6
 # The priors' standard deviations.
 _BIAS, _SEEDS, _WORD = 10, 6, 0.39
 # A word may weigh more if it is at the opening, and by its correlation with the seeds' matches.
@@ -35,8 +35,8 @@ class Start:
     """What the seeds alone say."""
 
     evidence: Formula
-    # Some of their matches, the best first.
-    matches: np.ndarray
+    # That of their middle match.
+    typical: float
     # The seeds' evidence, by row, on the pages that are presumed to be the thing and not to be.
     best: dict[int, float]
     random: dict[int, float]
@@ -57,7 +57,7 @@ def start(build: Build, evidence: Formula, matching: PageSet, cut: float) -> Sta
     correlation = np.abs(among - anywhere) * np.sqrt(share / (anywhere * (1 - anywhere) * (1 - share) + 1e-9))
     return Start(
         evidence,
-        matches,
+        round(hits[len(hits) // 2].score, 5) if hits else 1,
         dict(hits[: min(_BEST, max(3, len(hits) // 5))]),
         {row: score for row, score in others if score < cut},
         (np.sqrt(-np.log(anywhere) / 4) * (1 + _CORRELATION * np.minimum(correlation, 1))).astype(np.float32),
@@ -80,7 +80,12 @@ def learn(build: Build, begun: Start, verdicts: Verdicts, struck: tuple[int, ...
     evidence = np.round([*judged.values(), *best.values(), *random.values()], 5)
     truth = np.array([*(told[row] for row in judged), *[True] * len(best), *[False] * len(random)], float)
     sizes = [len(judged), len(best), len(random)]
-    weight = np.repeat([1, _BEST_WEIGHT / max(len(best), 1), _RANDOM_WEIGHT / max(len(random), 1)], sizes)
+    # The best pages are presumed right only as far as she bears out the better half of the matches.
+    borne_out = truth[: len(judged)][evidence[: len(judged)] >= begun.typical]
+    trust = min(1, (2 * borne_out.sum() + 1) / (len(borne_out) + 1))
+    weight = np.repeat(
+        [1, trust * _BEST_WEIGHT / max(len(best), 1), _RANDOM_WEIGHT / max(len(random), 1)], sizes
+    )
 
     columns, words = _words(build, rows, len(judged) + len(best), struck, min(2, truth.sum()))
     opening, lemmas = np.divmod(columns, len(begun.scale))
