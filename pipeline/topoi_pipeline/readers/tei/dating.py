@@ -18,6 +18,15 @@ _ORDER = (SENT, MEETING, CREATION, ORIGIN, OWN, DATELINE, FIRST, PRINT)
 OPENINGS = ("{*}docDate", "{*}dateline", "{*}meeting", "{*}opener", "{*}head", "{*}closer")
 
 _W3C = re.compile(r"(-?\d{4})(?:-(\d\d)(?:-(\d\d))?)?(?:T.*|Z|[+-]\d\d:\d\d)?")
+# What a database writes for a date that it has not.
+_UNKNOWN = Date(1, 1, 1, 1)
+_OTHER_ERA = re.compile(
+    r"hi[jg]r|islam|hebr|jew|persian|shamsi|coptic|ethiop|armenian|seleuc|byzant|mundi|r[eé]publi|revol"
+    r"|chinese|japan|buddh|saka|vikram|regnal",
+    re.I,
+)
+# The Guidelines' actions, of which the sending is best.
+_ON_ITS_WAY = ("sent", "", "transmitted", "received", "forwarded", "redirected")
 _DIGITAL = re.compile(
     r"digit|ele[ck]troni|online|access|download|\bweb(?:site)?\b|project gutenberg|\be-?text", re.I
 )
@@ -39,8 +48,8 @@ _LIFE = re.compile(r"\b1\d{3}\??\s*[-–]\s*(\d{4})\b")
 _POSTHUMOUS = 10
 
 
-def _value(element: Element, *names: str) -> Date | None:
-    for ending in ("", "-iso", "-custom"):
+def _value(element: Element, endings: Sequence[str], *names: str) -> Date | None:
+    for ending in endings:
         for name in names:
             if not (text := element.get(name + ending, "").strip()) or text.startswith("--"):
                 continue
@@ -53,24 +62,36 @@ def _value(element: Element, *names: str) -> Date | None:
     return None
 
 
-def stated_date(element: Element) -> Date | None:
-    """What an element's attributes say."""
-    if not element.attrib:
-        return None
-    if exact := _value(element, "when"):
-        return exact
-    first, last = _value(element, "from", "notBefore"), _value(element, "to", "notAfter")
+def _stated(element: Element, *endings: str) -> Date | None:
+    if exact := _value(element, endings, "when"):
+        return None if exact == _UNKNOWN else exact
+    first, last = _value(element, endings, "from", "notBefore"), _value(element, endings, "to", "notAfter")
     if first and last:
         return Date.spanning(first, last)
     return Date(first.year_from, OPEN) if first else last and Date(-OPEN, last.year_to)
 
 
+def _counts_otherwise(element: Element) -> bool:
+    """Whether its text and its `-custom` attributes are in the years of another era."""
+    return bool(_OTHER_ERA.search(element.get("datingMethod") or element.get("calendar") or ""))
+
+
+def stated_date(element: Element) -> Date | None:
+    """What an element's attributes say."""
+    if not element.attrib:
+        return None
+    return _stated(element, "", "-iso") or (
+        None if _counts_otherwise(element) else _stated(element, "-custom")
+    )
+
+
 def date_of(element: Element) -> Date | None:
     """P4 has `value` for `when`."""
-    if date := stated_date(element) or _value(element, "value"):
+    if date := stated_date(element) or _value(element, ("",), "value"):
         return date
-    inner = next(element.iterdescendants("{*}date"), None)
-    return parse_date(content(element)) if inner is None else date_of(inner)
+    if (inner := next(element.iterdescendants("{*}date"), None)) is not None:
+        return date_of(inner)
+    return None if _counts_otherwise(element) else parse_date(content(element))
 
 
 def first_date(elements: Iterator[Element] | Sequence[Element]) -> Date | None:
@@ -79,8 +100,13 @@ def first_date(elements: Iterator[Element] | Sequence[Element]) -> Date | None:
 
 def sending(description: Element) -> Date | None:
     """Of a `correspDesc`. Where the day of sending is not known, that of arrival is near it."""
-    actions = sorted(description.iter("{*}correspAction"), key=lambda one: one.get("type") != "sent")
-    return first_date([date for action in actions for date in action.iterchildren("{*}date")])
+    dates = [
+        (_ON_ITS_WAY.index(kind), "post" in date.get("type", ""), date)
+        for action in description.iter("{*}correspAction")
+        if (kind := action.get("type", "")) in _ON_ITS_WAY
+        for date in action.iterchildren("{*}date")
+    ]
+    return first_date([date for *_, date in sorted(dates, key=lambda one: one[:2])])
 
 
 def unnoted(holder: Element, *tags: str) -> list[Element]:
@@ -103,8 +129,28 @@ def opening_date(division: Element, is_unit: bool = False) -> Date | None:
                 or (is_unit and date.day)
             ):
                 return date
+    # Perseus has no `dateline`.
+    labels = division.iterchildren("{*}label") if is_unit else ()
+    marked = (line for label in labels for line in label.iter() if line.get("rend") == "dateline")
+    if date := first_date([date for line in marked for date in unnoted(line, "{*}date")]):
+        return date
     lines = (line for opening in openings if is_unit for line in opening.iter("{*}dateline", "{*}head"))
     return next((date for line in lines if (date := parse_date(prose(line))) and date.day), None)
+
+
+def entry_date(entry: Element) -> Date | None:
+    """The day by which a diary's entry is numbered, or with which its first paragraph begins."""
+    if (numbered := _value(entry, ("",), "n")) and numbered.day:
+        return numbered
+    first = next(entry.iterchildren("{*}p", "{*}ab", "{*}date"), None)
+    while first is not None and local(first) != "date" and not (first.text or "").strip():
+        first = next((one for one in first if local(one) not in ("pb", "lb")), None)
+    return date_of(first) if first is not None and local(first) == "date" else None
+
+
+def edition_heading(text: Element) -> list[Element]:
+    """In EpiDoc the source is the division `edition`, and the editors' heading above it has its date."""
+    return find_all(text, "body/head") if find_all(text, "body/div[@type='edition']") else []
 
 
 def is_digital(source: Element) -> bool:
@@ -211,6 +257,8 @@ def dates_by_rank(tei: Element, headers: Sequence[Element], is_spoken: bool) -> 
             own.append((MEETING, stated_date(event)))
     for holder in (*find_all(tei, "text/front"), *wholes(tei)):
         own += [(DATELINE, date) for date in [opening_date(holder)] if date and date.day]
+    for head in (head for text in find_all(tei, "text") for head in edition_heading(text)):
+        own.append((OWN, first_date(find_all(head, "date"))))
     if not any(date for rank, date in own if rank == PRINT):
         own.append((PRINT, first_date(find_all(tei, "text/front//docDate"))))
     for pairs in (own, *(_in_header(header, is_spoken) for header in headers[1:])):
@@ -226,7 +274,7 @@ def _earliest(dates: list[Date]) -> Date:
     return min(dates, key=lambda date: (date.year is None, date.year_from))
 
 
-def _death(headers: Sequence[Element]) -> int | None:
+def death(headers: Sequence[Element]) -> int | None:
     """The year in which the last of the authors died, if that is said of each."""
     authors = [one for header in headers[:1] for one in find_all(header, "fileDesc/titleStmt/author")]
     lives = [_LIFE.search(content(author)) for author in authors]
@@ -237,16 +285,21 @@ def best_date(
     found: dict[str, list[Date]], headers: Sequence[Element], is_letter: bool
 ) -> tuple[Date | None, str | None]:
     """The date, and where it stood. A letter is never dated by a print of it."""
+    # The later witnesses of a text are copies.
     best = {
-        rank: _earliest(found[rank]) if rank in (FIRST, PRINT) else found[rank][0]
+        rank: _earliest(found[rank]) if rank in (ORIGIN, FIRST, PRINT) else found[rank][0]
         for rank in _ORDER
         if rank in found
     }
     # Nothing was written after it was copied or printed; such a `creation` is that of the file.
     if CREATION in best and any(best[CREATION].year_from > date.year_to for date in best.values()):
         del best[CREATION]
-    if PRINT in best and (death := _death(headers)) and best[PRINT].year_from > death + _POSTHUMOUS:
+    if PRINT in best and (died := death(headers)) and best[PRINT].year_from > died + _POSTHUMOUS:
         del best[PRINT]
+    # A work that took too long to count under any year is counted when it came out.
+    if CREATION in best and FIRST in best and not best[CREATION].year and not is_letter:  # noqa: SIM102
+        if best[FIRST].year and best[FIRST].year_from <= best[CREATION].year_to + _POSTHUMOUS:
+            del best[CREATION]
     ranks = [rank for rank in best if not (is_letter and rank in (FIRST, PRINT))]
     if not ranks:
         return None, None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from topoi.corpus import Volume
 from topoi_pipeline.readers.markup import Element, content, find_all, local
@@ -13,7 +14,10 @@ from topoi_pipeline.readers.tei.register import Register, regular_name
 
 _SERIES = re.compile(r"seri|reihe|collection|corpus|project|overarching", re.I)
 _NO_TITLE = re.compile(r"short|alt|abbr|sort|iso|filing|dates", re.I)
-_GENERATION = 20
+_FICTION = re.compile(r"(?:\w+ )?(?:fiction|novels?)|(?:brief)?roman|novelle|erzählung|belletristik", re.I)
+_A_NOVEL = re.compile(r"\b(?:[Aa] [Nn]ovel|Ein Roman|ELTeC)\b|[.:,] Roman\b(?! [A-Z])")
+_XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+GENERATION = 20
 _PARTIES = ("{*}persName", "{*}orgName", "{*}name", "{*}rs")
 _PLACES = ("{*}placeName", "{*}settlement", "{*}origPlace")
 
@@ -33,6 +37,14 @@ class Document:
     is_meeting: bool
     # Its own `correspDesc`.
     letters: list[Element]
+
+    @cached_property
+    def is_fiction(self) -> bool:
+        """A novel, whose letters and diaries are dated in the time of its story."""
+        metadata = self.volume.metadata
+        genres = [*metadata.get("classification", ()), *metadata.get("subject", ())]
+        titles = map(content, find_all(self.element, "teiHeader/fileDesc/titleStmt/title"))
+        return self.is_print and (any(map(_FICTION.fullmatch, genres)) or any(map(_A_NOVEL.search, titles)))
 
 
 def distinct(values: Iterable[str]) -> list[str]:
@@ -79,7 +91,7 @@ def describe(volume_id: str, tei: Element, outer: Sequence[Element], register: R
     is_late = is_written = False
     if date and dated_by in (dating.CREATION, dating.OWN, dating.DATELINE):
         printings = [*dates.get(dating.FIRST, ()), *dates.get(dating.PRINT, ())]
-        is_late = is_printed and all(one.year_from > date.year_to + _GENERATION for one in printings)
+        is_late = is_printed and all(one.year_from > date.year_to + GENERATION for one in printings)
         is_written = bool(date.day) or dated_by == dating.OWN
     is_manuscript = not is_printed and (is_written or has(own, "msDesc", "listWit"))
     is_edition = is_record or is_meeting or is_late or is_manuscript or has(texts, "app")
@@ -181,6 +193,11 @@ def _joined(titles: list[Element]) -> str:
     mains = sorted(
         (title for title in titles if title not in parts), key=lambda one: one.get("type") != "main"
     )
+    # A subtitle may be there in each language, and a full title may have it already.
+    for main in mains[:1]:
+        language, whole = main.get(_XML_LANG), prose(main)
+        parts = [part for part in parts if part.get(_XML_LANG) == language] or parts
+        parts = [part for part in parts if not whole.endswith(prose(part))]
     chosen = distinct(map(prose, mains[:1] + parts))
     return ". ".join(title.rstrip(".") for title in chosen) if chosen[1:] else "".join(chosen)
 

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 
 from topoi.corpus import AsideKind
-from topoi_pipeline.readers.markup import Element, content, local
+from topoi_pipeline.readers.markup import Element, content, find_all, local
+from topoi_pipeline.readers.tei.dating import edition_heading
 from topoi_pipeline.readers.tei.header import Document
 from topoi_pipeline.readers.tei.prose import DIVISIONS
-from topoi_pipeline.readers.tei.register import pointers
+from topoi_pipeline.readers.tei.register import has_own_text, pointers
 from topoi_pipeline.readers.tei.units import Divisions
 
 _LISTS = "listPerson listPlace listOrg listEvent listRelation listNym listObject listWit listChange"
@@ -28,11 +29,15 @@ _COMMENT = re.compile(
 )
 _AT_THE_FOOT = re.compile(r"foot|fu(?:ß|ss)|fn$|bottom|end|inline|unspecified", re.I)
 _IN_THE_MARGIN = re.compile(r"marg|side|rand|gloss|interlin|dors", re.I)
+_SECOND_TEXT = re.compile(r"lemmati[sz]|translit|normali[sz]", re.I)
 # The divisions that editions have beside their text. In a printed book, these are the book's own.
 _BESIDE: dict[AsideKind, str] = {
-    "commentary": "commentary comment comments kommentar notes footnotes annotations introduction einleitung "
-    "provenance history source sourcenote description",
-    "apparatus": "textualnotes textcritical variants",
+    "commentary": "commentary comment comments kommentar stellenkommentar sachkommentar commentaire notes "
+    "footnotes endnotes annotations explanatorynotes anmerkungen erläuterungen erlaeuterungen fußnoten "
+    "fussnoten introduction intro einleitung provenance history source sourcenote description tradition "
+    "überlieferung ueberlieferung",
+    "apparatus": "apparat apparatuscriticus criticalapparatus appcrit textualnotes textnotes textcritical "
+    "textkritik variants varianten lesarten",
     "summaries": "regest regesta summary abstract headnote",
     "registers": "bibliography index register",
     "translations": "translation",
@@ -42,6 +47,8 @@ _DIVISION_KINDS = {name: kind for kind, names in _BESIDE.items() for name in nam
 
 def editors_matter(document: Document, divisions: Divisions) -> dict[Element, AsideKind]:
     found: dict[Element, AsideKind] = {}
+    if _is_by_the_editors(document):
+        return dict.fromkeys(document.texts, "commentary")
     is_edition = document.is_edition or divisions.are_dated
     is_print = document.is_print and not is_edition
     for element in (one for text in document.texts for one in text.iter(*_TAGS)):
@@ -58,9 +65,21 @@ def editors_matter(document: Document, divisions: Divisions) -> dict[Element, As
             kind = _ALWAYS[name]
         if kind:
             found[element] = kind
-    for part in (part for holder in divisions.frame() for part in holder if local(part) != "pb"):
+    for holder in {note.getparent() for note in found if local(note) == "note"}:
+        # The heading above nothing but the editors' notes is theirs too.
+        if holder is not None and local(holder) in DIVISIONS and not has_own_text(holder):  # noqa: SIM102
+            if all(one in found or local(one) in ("head", "pb") for one in holder):
+                found |= dict.fromkeys(holder.iterchildren("{*}head"), "commentary")
+    for part in (*divisions.frame(), *(head for text in document.texts for head in edition_heading(text))):
         found.setdefault(part, "commentary")
     return found
+
+
+def _is_by_the_editors(document: Document) -> bool:
+    """A preface or an introduction, in a file of its own among the edition's sources."""
+    authors = find_all(document.element, "teiHeader/fileDesc/titleStmt/author")
+    keys = [next(iter(pointers(author.get("ref"))), "") for author in authors]
+    return bool(keys) and all(map(_EDITORIAL.match, keys)) and not (document.letters or document.is_meeting)
 
 
 def _is_at_the_back(element: Element) -> bool:
@@ -119,7 +138,10 @@ def _block(element: Element, name: str, is_print: bool) -> AsideKind | None:
             return "commentary"
     if label == "apparatus":
         return "apparatus"
-    kind = None if is_print else _DIVISION_KINDS.get(label.lower())
+    if label == "edition" and _SECOND_TEXT.search(element.get("subtype", "")):
+        before = element.itersiblings(element.tag, preceding=True)
+        return "apparatus" if any(one.get("type") == label for one in before) else None
+    kind = None if is_print else _kind_of_division(label)
     if kind and name not in (*DIVISIONS, "text") and kind != "summaries":
         return None
     # Where there is no original, the translation is the text.
@@ -128,8 +150,12 @@ def _block(element: Element, name: str, is_print: bool) -> AsideKind | None:
     return kind
 
 
+def _kind_of_division(label: str) -> AsideKind | None:
+    return _DIVISION_KINDS.get(re.sub(r"[-_ .]", "", label.lower()))
+
+
 def _originals(translation: Element) -> Iterator[str]:
     for before in (True, False):
         for other in translation.itersiblings(translation.tag, preceding=before):
-            if other.get("type", "").lower() not in (*_DIVISION_KINDS, "apparatus"):
+            if (label := other.get("type", "")) != "apparatus" and not _kind_of_division(label):
                 yield content(other)

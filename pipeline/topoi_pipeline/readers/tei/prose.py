@@ -28,7 +28,7 @@ _BLOCKS = (
 )
 _SEPARATORS = dict.fromkeys([*_BLOCKS.split(), *DIVISIONS], PARAGRAPH)
 _SEPARATORS |= dict.fromkeys(["l", "line", "speaker", "addrLine", "address"], "\n")
-_SEPARATORS |= dict.fromkeys(["cell", "space", "label", "stage", "s", "role", "roleDesc", "actor"], " ")
+_SEPARATORS |= dict.fromkeys(["cell", "space", "label", "stage", "s", "role", "roleDesc", "actor", "mn"], " ")
 # Two of these side by side are two words, even in a file without white space between its tags.
 _WHOLE_WORDS = frozenset(
     "name rs persName forename surname roleName addName genName nameLink placeName geogName orgName street "  # noqa: SIM905
@@ -152,6 +152,15 @@ class Prose:
     def on_subst(self, element: Element, _name: str) -> None:
         for child in element:
             self.visit(child)
+
+    def on_expan(self, element: Element, _name: str) -> None:
+        """Lines and indents between the parts of one word are the file's."""
+        for part in element.iter() if len(element) else ():
+            if len(part) and "\n" in (part.text or "") and (part.text or "").isspace():
+                part.text = None
+            if part is not element and "\n" in (part.tail or "") and (part.tail or "").isspace():
+                part.tail = None
+        self.inside(element)
 
     def on_choice(self, element: Element, _name: str) -> None:
         if len(element):

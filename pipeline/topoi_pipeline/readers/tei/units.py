@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from statistics import median
 from typing import NamedTuple
 
 from lxml import etree
@@ -11,20 +12,27 @@ from lxml import etree
 from topoi.corpus import Date, Volume
 from topoi.filters import field_name
 from topoi_pipeline.readers.dates import parse_date
-from topoi_pipeline.readers.markup import Element, local
+from topoi_pipeline.readers.markup import Element, find_all, local
 from topoi_pipeline.readers.tei import dating
-from topoi_pipeline.readers.tei.header import Document, correspondence, distinct, has
+from topoi_pipeline.readers.tei.header import GENERATION, Document, correspondence, distinct, has
 from topoi_pipeline.readers.tei.prose import DIVISIONS, prose
 from topoi_pipeline.readers.tei.register import NAMES, own_id, pointers, regular_name
 
 DIVISION_TAGS = [f"{{*}}{name}" for name in (*DIVISIONS, "text")]
 DATED = "//div[dateline//date or opener//date or closer//date or head/date]"
 _OWN = "a division's own date"
+_ENTRY = re.compile(r"(?:diary|journal)?.?(?:entry|day)|(?:tagebuch)?eintrag", re.I)
 _UNIT = re.compile(
     r"letter|brief|lettre|lettera|carta|telegram|trial(?:.?account)?|speech|rede|charter|urkunde|document|dokument"
-    r"|(?:diary|journal)?.?(?:entry|day)|(?:tagebuch)?eintrag",
+    rf"|{_ENTRY.pattern}",
     re.I,
 )
+# What belongs to a letter, though it stands before or after its body.
+_OF_THE_LETTER = re.compile(
+    r"ad+ress|envelope|umschlag|post.?scri|nachschr|enclos|attach|beilage|dors|seal", re.I
+)
+# A print within so many years of its letters reports them, and does not edit them.
+_CONTEMPORARY = 2
 _CAMEL = re.compile("(?<=[a-z])(?=[A-Z])")
 # Anything longer, on average, is a pamphlet in the form of a letter, and better read by its pages.
 _LONGEST = 30_000
@@ -68,13 +76,16 @@ def _candidates(document: Document) -> Iterator[tuple[str, list[Element]]]:
         speeches = [one for text in document.texts for one in text.iter(f"{{*}}{name}")]
         if speeches and (document.is_meeting or speeches[0].get("party")):
             yield f"//{name}", speeches
-    if typed := [one for one in divisions if _UNIT.fullmatch(one.get("type", ""))]:
-        yield " | ".join(sorted({f"//{local(one)}[@type='{one.get('type')}']" for one in typed})), typed
+    for name in ("type", "subtype"):
+        if typed := [one for one in divisions if _UNIT.fullmatch(one.get(name, ""))]:
+            yield " | ".join(sorted({f"//{local(one)}[@{name}='{one.get(name)}']" for one in typed})), typed
     if document.letters:
         yield "//*[@decls]", [one for one in divisions if one.get("decls")]
     if has(document.texts, "date", "docDate"):
         dates = ((one, dating.opening_date(one)) for one in divisions if local(one) == "div")
         yield DATED, [one for one, date in dates if date and date.day]
+        grouped = [one for text in document.texts for one in find_all(text, "group//text")]
+        yield "//group/text[front/docDate]", [one for one in grouped if find_all(one, "front/docDate")]
     # A charter, or a letter that its header does not describe.
     if document.volume.dated_by in (dating.ORIGIN, dating.DATELINE) and getattr(
         document.volume.date, "day", None
@@ -135,8 +146,22 @@ class Divisions:
             for key in pointers(letter.get("corresp")):
                 self._letters[key].append(letter)
         self._dates = {unit: self._date(unit) for unit in self._whole}
-        # Where most letters have dates, the print's is that of a later edition.
-        self.are_dated = bool(units) and 2 * sum(bool(self._dates[unit][0]) for unit in units) >= len(units)
+        self.are_dated = self._are_edited([self._dates[unit][0] for unit in units])
+
+    def _are_edited(self, dates: list[Date | None]) -> bool:
+        """Whether the units have dates of their own, beside which the print's is that of a later edition."""
+        known, volume = list(filter(None, dates)), self._document.volume
+        most = bool(known) and 2 * len(known) >= len(dates)
+        years = [date.year for date in known if date.year]
+        if not (
+            years and volume.date and volume.date.year and volume.dated_by in (dating.PRINT, dating.FIRST)
+        ):
+            return most
+        delay = volume.date.year - median(years)
+        died = dating.death(find_all(self._document.element, "teiHeader"))
+        if abs(delay) <= _CONTEMPORARY or (died and volume.date.year <= died):
+            return False
+        return most or delay > GENERATION
 
     def _correspondence(self, division: Element) -> list[Element]:
         if not self._document.letters:
@@ -155,18 +180,20 @@ class Divisions:
             return sent, dating.SENT
         stated = {_kind(one): _value(one) for one in _interpretations(division, False)}
         date = dating.stated_date(division) or parse_date(stated.get("date") or stated.get("year") or "")
-        if not date and (is_unit or division in self._above):
+        if not date and (is_unit or division in self._above) and not self._document.is_fiction:
             # A whole letter's dateline is in its body, or in the one division of that.
             holders = (
                 [division]
                 if local(division) in (*DIVISIONS, "u", "sp")
-                else division.iter("{*}body", *DIVISION_TAGS)
+                else division.iter("{*}front", "{*}body", *DIVISION_TAGS)
             )
             date = (
                 next(filter(None, (dating.opening_date(one, is_unit) for one in holders)), None)
                 if is_unit
                 else dating.opening_date(division)
             )
+            if not date and is_unit and _ENTRY.fullmatch(division.get("type", "")):
+                date = dating.entry_date(division)
         return date, _OWN
 
     def _fields(self, division: Element) -> dict[str, list[str]]:
@@ -250,11 +277,20 @@ class Divisions:
         return outer if described == outer else described
 
     def frame(self) -> list[Element]:
-        """The `front` and `back` around an edition's dated letters, which are its editors'."""
-        if not self.are_dated or len(self._whole) < 2:
+        """What stands in the `front` and `back` around an edition's letters, which is its editors'."""
+        document = self._document
+        holders = [one for text in document.texts for one in text.iterchildren("{*}front", "{*}back")]
+        if self.are_dated and len(self._whole) > 1:
+            return [part for one in holders if one not in self._above for part in one if local(part) != "pb"]
+        if not (document.element in self._whole and document.is_edition):
             return []
-        parts = (one for text in self._document.texts for one in text.iterchildren("{*}front", "{*}back"))
-        return [one for one in parts if one not in self._above]
+        return [
+            part
+            for holder in holders
+            for part in holder.iterchildren(*DIVISION_TAGS)
+            if not _OF_THE_LETTER.search(part.get("type", ""))
+            and not has([part], "address", "opener", "closer", "postscript")
+        ]
 
 
 def _says_something(division: Element) -> bool:
