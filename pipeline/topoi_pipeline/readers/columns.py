@@ -28,7 +28,7 @@ _NAMES = {
     "author": "author authors autor autoren autorin verfasser verfasserin creator"
     " writer authorname auteur urheber dccreator",
     "date": "date datum publicationdate erscheinungsdatum dateissued issued published"
-    " pubdate datierung dcdate",
+    " pubdate datierung dcdate datepublished dateofpublication letterdate dateofletter briefdatum",
     "year": "year jahr erscheinungsjahr publicationyear pubyear yearofpublication druckjahr année annee"
     " entstehungsjahr firstedition yearfrom years",
     "year_to": "yearto",
@@ -44,6 +44,8 @@ _KNOWN = {name for names in FIELDS.values() for name in names}
 _DATE_PARTS = ("date", "year", "year_to", "month", "day")
 # What Zotero keeps of an item that says nothing of the source.
 _ZOTERO_S_OWN = ("dateadded", "datemodified", "accessdate", "notes", "linkattachments", "librarycatalog")
+# Zotero's styles take a reprint's first date from its field Extra.
+_ORIGINAL = re.compile(r"\boriginal[- ]date: *(-?\d[-\d/]*)", re.I)
 _TELLING = [
     *((name,) for name in ("name", "value", "@value", "literal", "label")),
     *(("family", "given"), ("lastname", "firstname"), ("surname", "forename")),
@@ -168,7 +170,25 @@ class Columns:
         for column, name in self.others.items():
             if held := values([row[column]] if name == "work" else row[column]):
                 found[name] = found[name] + held if name in found else held
+        if (
+            self._of_reprints
+            and self._first_date(row)
+            and (printed := self._stated_date(row, lambda column: None)[0])
+        ):
+            found.setdefault("printed", [str(printed)])
         return found
+
+    @cached_property
+    def _of_reprints(self) -> list[str]:
+        return [column for column in self.others if _bare(column) in ("originaldate", "origdate", "extra")]
+
+    def _first_date(self, row: Mapping[str, Any]) -> Date | None:
+        """That of the work, where the row describes a reprint."""
+        for column in self._of_reprints:
+            text = cell(row[column])
+            if date := parse_date("".join(_ORIGINAL.findall(text)[:1]) if _bare(column) == "extra" else text):
+                return date
+        return None
 
     @cached_property
     def of_volume(self) -> list[str]:
@@ -183,6 +203,10 @@ class Columns:
 
     def date(self, row: Mapping[str, Any], order: Order = lambda column: None) -> tuple[Date | None, str]:
         """The row's date, and what was written there if that could not be read in full."""
+        first = self._first_date(row) if self._of_reprints else None
+        return (first, "") if first else self._stated_date(row, order)
+
+    def _stated_date(self, row: Mapping[str, Any], order: Order) -> tuple[Date | None, str]:
         fields = self.fields
         parts = [cell(row[fields[part]]) if part in fields else "" for part in _DATE_PARTS]
         swappable = "date" if is_swappable(parts[0]) else "year" if is_swappable(parts[1]) else None

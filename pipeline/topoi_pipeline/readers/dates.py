@@ -52,6 +52,14 @@ _CENTURY = re.compile(
     r"(?:jh|jahrh|cent|c\.|si[eè]cle|s\.|sec|eeuw|wiek|w\.|stol|век|в\.)"
     r"|(?<!\w)(?:s\.|saec\.?|sec\.?|siglo|s[eé]colo|século) ?([ivx]+)(?!\w)"
 )
+# Years of the Hijra would pass for medieval ones.
+_HIJRI = re.compile(
+    r"(?<!\w)(?:a\.? ?h\.? ?1?\d{3}|(?:1[0-4]|\d)\d\d ?(?:a\.? ?h|h|hijri|هـ?)\.?)(?!\w)[ /=]*"
+)
+# Where the year began on 25 March, the months before it were given both years.
+_BOTH_YEARS = re.compile(r"(?<![\d/])(1[2-7]\d\d)/(\d{1,4})(?![\d/-]|\.\d)")
+# The years in "v.12 (1864)", and not the numbers in "no.1501-1620".
+_NUMBERING = re.compile(r"\b(?:n[or]s?|num|pp?|pt|v|vol|bd|heft)\b\.? ?\d+(?:[-/]\d+)?", re.I)
 _ROMAN = re.compile(r"M{1,2}(?:CM|CD|D?C{0,4})(?:XC|XL|L?X{0,4})(?:IX|IV|V?I{0,4})")
 _NUMERALS = {"M": 1000, "D": 500, "C": 100, "L": 50, "X": 10, "V": 5, "I": 1}
 
@@ -92,7 +100,28 @@ def _parse(text: str, day_first: bool | None, _language: str) -> Date | None:
     written = re.split(r"\bi\. ?e\.|\bd\. ?i\.|\bvielmehr|\brecte", written)[-1]
     bare = re.sub(r"[\[\]{}~%]|(?<=\d{4})\?|(?<=\d{4}-\d\d)\?|(?<![\d?])\?(?=\d)", "", written.lower())
     bare = re.sub(r"^y(?=-?\d)|(?<=\d{4})s\d$", "", bare.strip(" '"))
-    return _open(bare, day_first) or _range(bare, day_first) or _single(bare, day_first)
+    bare = _HIJRI.sub("", bare).strip()
+    return (
+        _new_style(bare, day_first)
+        or _open(bare, day_first)
+        or _range(bare, day_first)
+        or _single(bare, day_first)
+    )
+
+
+def date_of_part(label: str, whole: Date | None) -> Date | None:
+    """Of one volume of a serial or a set. Years before the whole began are those that it tells of."""
+    rest = _NUMBERING.sub("", label).strip(" (),:")
+    date = parse_date(rest) if re.search(r"\d{4}", rest) else None
+    return None if date and whole and date.year_to < whole.year_from else date
+
+
+def _new_style(text: str, day_first: bool | None) -> Date | None:
+    """12 February 1711/12 is a day of 1712."""
+    if not (match := _BOTH_YEARS.search(text)) or not (later := str(int(match[1]) + 1)).endswith(match[2]):
+        return None
+    date = _single(text.replace(match[0], later), day_first)
+    return date if date and date.month and date.month <= 3 else None
 
 
 def _open(text: str, day_first: bool | None) -> Date | None:
@@ -139,8 +168,10 @@ def _single(text: str, day_first: bool | None) -> Date | None:
         return Date(min(years), max(years))
     if years:
         return _within(years[0], text, day_first)
-    if compact := re.match(r"(1\d{3}|20\d\d)(\d\d)(\d\d)(?:t?\d{4,6}z?)?$", text):
-        return _day(*map(int, compact.groups()))
+    # Any other long number may be a data frame's milliseconds since 1970.
+    if compact := re.match(r"(1\d{3}|20\d\d)(\d\d)(\d\d)(t?\d{4}(?:\d\d)?z?)?$", text):
+        date = _day(*map(int, compact.group(1, 2, 3)))
+        return None if compact[4] and not (date and date.day) else date
     return _vague(text) or _roman(text) or _early(text, day_first, 3)
 
 
@@ -185,7 +216,11 @@ def _within(year: int, text: str, day_first: bool | None) -> Date:
         return Date.of(year, int(match[2]), int(match[3].replace("x", "0")))
     if match := re.search(rf"{full} ?[年년] ?(\d\d?) ?[月월](?: ?(\d\d?))?", text):
         return Date.of(year, int(match[1]), int(match[2] or 0))
-    if match := re.search(rf"(?<!\d)(\d\d?) ?([-/.]|tháng|thg) ?(\d\d?)(?: ?\2 ?|,? (?:năm )?){full}", text):
+    match = re.search(rf"(?<!\d)(\d\d?) ?([-/.]|tháng|thg) ?(\d\d?)(?: ?\2 ?|(,? )(?:năm )?){full}", text)
+    # In "April 3/15, 1848" and "April 3-5, 1848", both numbers are days.
+    if match and match[4] and match[2] in "-/" and (named := _named_month(year, text[: match.start()])).month:
+        return Date.of(year, named.month, int(match[3]) if match[2] == "/" else 0)
+    if match:
         first, second = int(match[1]), int(match[3])
         if max(first, second) > 12 or first == second:
             day_first = first >= second

@@ -60,6 +60,9 @@ def read(source: Source, options: Options) -> Reading:
     paragraphs: list[tuple[int, str]] = []
     for paragraph in body.iter("{*}p"):
         style = _value(paragraph.find("{*}pPr/{*}pStyle"))
+        # A table of contents has the headings over again.
+        if style and re.fullmatch(r"toc ?(?:\d|heading)", names.get(style, style), re.I):
+            continue
         heading = style and re.fullmatch(r"heading ?([1-9])", names.get(style, style), re.I)
         paragraphs.append((int(heading[1]) if heading else 0, _text(paragraph)))
         for reference in paragraph.iter("{*}footnoteReference", "{*}endnoteReference"):

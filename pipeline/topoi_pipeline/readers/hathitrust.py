@@ -8,7 +8,7 @@ from pathlib import Path
 
 from topoi.corpus import Volume
 from topoi_pipeline.readers import marc
-from topoi_pipeline.readers.dates import parse_date
+from topoi_pipeline.readers.dates import date_of_part
 from topoi_pipeline.readers.decoding import head, squeeze
 from topoi_pipeline.readers.json_rows import load
 from topoi_pipeline.readers.markup import Element, contents, find_all, parse_bytes
@@ -45,7 +45,7 @@ def described(volume: Volume, path: Path, roots: Sequence[Element]) -> Volume:
         volume = marc.describe(volume.id, records[0])
     if issue:
         # "v.3 1793" is one volume of a serial, whose record spans them all.
-        date = parse_date(issue) if re.search(r"\d{4}", issue) else None
+        date = date_of_part(issue, volume.date)
         volume = replace(volume, title=f"{volume.title}, {issue}", date=date or volume.date)
     if not handle:
         return volume

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from topoi.corpus import Volume
 from topoi.errors import TopoiError
 from topoi_pipeline.readers import epub, marc, pdf, text
-from topoi_pipeline.readers.dates import parse_date
+from topoi_pipeline.readers.dates import date_of_part, parse_date
 from topoi_pipeline.readers.decoding import head
 from topoi_pipeline.readers.json_rows import load
 from topoi_pipeline.readers.markup import contents, find_all, parse
@@ -114,6 +114,8 @@ def _volume(name: str, about: dict[str, Path]) -> Volume:
     # Where the imprint counts from the Hijra, the catalogue's fixed field has the year of our calendar.
     if volume.date and volume.date.year and (not date or date.year_to < 1450):
         date = None
+    # The `date` of a serial's volume is mostly that of the first.
+    date = date_of_part("".join(contents(meta, "volume")[:1]), date or volume.date) or date
     title = ", ".join(contents(meta, "title")[:1] + contents(meta, "volume")[:1])
     identifier = next(iter(metadata.get("identifier", ())), None)
     return Volume(
@@ -124,6 +126,8 @@ def _volume(name: str, about: dict[str, Path]) -> Volume:
         identifier and f"https://archive.org/details/{quote(identifier)}",
         volume.metadata | metadata,
         "the item's _meta.xml" if date else volume.dated_by,
+        # Its name is an identifier, which may have the year of the scan.
+        datable=False,
     )
 
 

@@ -17,9 +17,9 @@ from topoi_pipeline.readers.source import Options, Reading, Source, listing, pag
 ARTICLE, OTHER = "article", "other"
 # Libraries' words for a kind of item, in small letters and nothing else.
 _KINDS = {
-    ARTICLE: r"articles?|artikel|news|newsitem",
-    "advertisement": r"ads?|advert(?:isements?|ising|entie|s)?|(?:display|classified|free|small)ad.*"
-    r"|classifieds?|anzeigen?|inserate?|werbung|annonces?|publicit[eé]s?",
+    ARTICLE: r"articles?|artikel|news|newsitem|textcontent",
+    "advertisement": r"ads?|advert(?:isements?|ising|entie|s)?|classifieds?|anzeigen?|inserate?"
+    r"|(?:display|classified|free|small|sponsored)ad.*|werbung|annonces?|publicit[eé]s?",
     "family notice": r"(?:family|death|birth|marriage)notices?|obituary|familiebericht|todesanzeige",
     "illustration": r"illustrations?|illustratie.*|picture|photo(?:graph)?|figure|map|chartdiagram|cartoon",
     "table": r"table",

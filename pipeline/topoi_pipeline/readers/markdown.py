@@ -29,6 +29,9 @@ _FRONT = re.compile(
 )
 # CommonMark has no footnotes, and would take a short one for a link's address.
 _FOOTNOTE_MARK = re.compile(r"^\[\^[\w-]+\]: *|\[\^[\w-]+\]", re.M)
+# Obsidian's comments, and its links, of which the last part is shown.
+_COMMENT = re.compile(r"%%[^%\n]+%%|^%%$(?s:.*?)^%%$", re.M)
+_WIKI_LINK = re.compile(r"(!?)\[\[(?:[^\[\]|\n]*\|)?([^\[\]|\n]*)]]")
 
 
 @cache
@@ -60,9 +63,11 @@ def _is_flat(value: Any, depth: int) -> bool:
 
 
 def _inline(token: Token) -> str:
-    pieces = []
+    pieces, is_struck = [], False
     for child in token.children or ():
-        if child.type in ("text", "code_inline"):
+        if child.type in ("s_open", "s_close") or is_struck:
+            is_struck = child.type != "s_close"
+        elif child.type in ("text", "code_inline"):
             pieces.append(child.content)
         elif child.type.endswith("break") or (
             child.type == "html_inline" and child.content.startswith("<br")
@@ -71,9 +76,15 @@ def _inline(token: Token) -> str:
     return "".join(pieces).strip()
 
 
+def _shown(link: re.Match[str]) -> str:
+    """Nothing of a file that is embedded."""
+    return "" if link[1] else link[2]
+
+
 def _paragraphs(text: str) -> Iterator[tuple[int, str]]:
     """Each with its level as a heading."""
     level, number = 0, ""
+    text = _WIKI_LINK.sub(_shown, _COMMENT.sub("", text))
     for token in _parser().parse(_FOOTNOTE_MARK.sub("", text)):
         if token.type == "heading_open":
             level = int(token.tag[1])

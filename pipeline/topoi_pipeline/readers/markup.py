@@ -40,6 +40,8 @@ _SAFE: dict[str, Any] = {
 # XHTML's way to write an empty element, which an HTML parser takes for an opening tag.
 _SELF_CLOSED = re.compile(r"<(title|script|style|span|div|p)\b([^<>]*)/>")
 _NUMBER = re.compile(r"\s*-?\d{1,18}\s*")
+# By the HTML standard, a page that declares ISO 8859-1 is in Windows-1252, with its quotes and dashes.
+_CONTROL = re.compile("[\x80-\x9f]")
 _VOID = re.compile(r"<(?:meta|br)\b[^<>]*/>")
 
 
@@ -135,7 +137,7 @@ def parse_html(path: Path) -> Element:
     text = _text(path)
     if "http://www.w3.org/1999/xhtml" in text[:2000] and "</html" not in text[-2000:]:
         raise TopoiError("The XHTML is broken: it ends before </html>; get a whole copy.")
-    return html_tree(text)
+    return html_tree(_CONTROL.sub(lambda found: found[0].encode("latin-1").decode("cp1252", "ignore"), text))
 
 
 def html_tree(text: str) -> Element:

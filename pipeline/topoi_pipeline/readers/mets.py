@@ -124,6 +124,8 @@ def _volume(volume_id: str, path: Path, every: list[Mets]) -> Volume:
     label = next((label for _, label in descriptions if label), None)
     volume = mods.describe(volume_id, descriptions[0][0] or records, label)
     volume = volume if volume.date else replace(volume, date=mods.describe(volume_id, records, label).date)
+    if (date := mods.narrowed(volume.date, every[0].day())) != volume.date:
+        volume = replace(volume, date=date)
     if not any(record.find(".//{*}title") is not None for record in records):
         volume = hathitrust.described(volume, path, [mets.root for mets in every])
     root = every[0].root

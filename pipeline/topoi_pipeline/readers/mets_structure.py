@@ -9,8 +9,10 @@ from pathlib import Path
 
 from lxml import etree
 
+from topoi.corpus import Date
 from topoi.errors import TopoiError
 from topoi_pipeline.readers import mods
+from topoi_pipeline.readers.dates import parse_date
 from topoi_pipeline.readers.decoding import squeeze
 from topoi_pipeline.readers.issues import Area
 from topoi_pipeline.readers.markup import Element, attribute, contents, find_all, number, parse, sniff
@@ -105,6 +107,9 @@ class Mets:
             if not _OF_THE_COPY.fullmatch(section.get("ID", ""))
             and (record := self._record(section)) is not None
         }
+        # Princeton describes all the articles within the record of their issue.
+        parts = (one for record in self._records.values() for one in record.iterchildren("{*}relatedItem"))
+        self._records |= {one.get("ID"): one for one in parts if one.get("ID")}
 
     def _link(self, file: Element) -> Link:
         group = file.get("USE") or next(filter(None, (one.get("USE") for one in file.iterancestors())), "")
@@ -264,6 +269,11 @@ class Mets:
             if not (holds_issue or is_container or chain[-1].find("{*}mptr") is not None):
                 break
         return chain
+
+    def day(self) -> Date | None:
+        """In the DFG Viewer's profile, an issue stands within its day."""
+        days = (one.get("ORDERLABEL", "") for one in self._chain() if division_type(one) == "day")
+        return next((date for date in map(parse_date, days) if date and date.day), None)
 
     def description(self) -> tuple[list[Element], str | None]:
         """The records that describe the volume, its own first, and its label."""

@@ -116,7 +116,15 @@ def _origin_date(origins: Sequence[Element]) -> Date | None:
 def _date(record: Element) -> Date | None:
     written = [*contents(record, "part/date"), *contents(record, "relatedItem[@type='host']/part/date")]
     written += [*contents(record, "issued"), *contents(record, "date")]
-    return _origin_date(_origins(record)) or next(filter(None, map(parse_date, written)), None)
+    return narrowed(_origin_date(_origins(record)), next(filter(None, map(parse_date, written)), None))
+
+
+def narrowed(wide: Date | None, part: Date | None) -> Date | None:
+    """An issue's record may have the years of the whole run, and its own day beside them."""
+    if not (wide and part):
+        return wide or part
+    is_within = wide.year_from <= part.year_from and part.year_to <= wide.year_to
+    return part if is_within and not wide.month else wide
 
 
 def _name(name: Element) -> str:

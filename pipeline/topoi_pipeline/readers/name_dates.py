@@ -35,7 +35,10 @@ _OF_THE_COPY = re.compile(
 # Before a number that counts something, or a year that the title is about.
 _NO_DATE_FOLLOWS = re.compile(
     r"(?:(?<![^\W_])(?:n[or]|num|id|ms|mss|sig|box|item|doc|inv|fol|page|seite|pg|pp?|s|ppn|bsb|sn|[a-z]"
-    r"|of|in|since|before|after|until|to|von|seit|vor|nach|bis|jahres?|year|de|en|depuis|van)[-_. #]*)$",
+    r"|cod(?:ex)?|hs|akte?|file|folder|bü|fasz|karton|mappe|geb|gest|born|died"
+    r"|of|in|since|before|after|until|to|von|seit|vor|nach|bis|jahres?|year|de|en|depuis|van)[-_. #]*"
+    # A shelfmark, such as FO 371/1893.
+    r"|(?<![^\W_])(?-i:[A-Z]{1,4})[ _]?\d{1,3}[-_])$",
     re.I,
 )
 
@@ -105,7 +108,8 @@ def dated(sources: Sequence[Source]) -> list[Source]:
     for path in paths:
         siblings[path.parent].add(stem(path.name))
     counters = {folder: _counters(names) for folder, names in siblings.items()}
-    day_first = day_comes_first(file.name.name.replace("_", "-") for one in sources for file in one.files)
+    written = (_BACKWARDS.search(file.name.name) for one in sources for file in one.files)
+    day_first = day_comes_first(match[0].replace("_", "-") for match in written if match)
 
     def date_of(path: PurePosixPath) -> Date | None:
         name = stem(path.name)

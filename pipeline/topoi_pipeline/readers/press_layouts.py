@@ -216,6 +216,11 @@ _FACTIVA_LENGTH = re.compile(r"(?:WC )?[\d.,' ]+ (?:words|Wörter|mots|palabras|
 _FACTIVA_TAG = re.compile(
     r"(SE|HD|BY|CR|WC|PD|ET|SN|SC|ED|PG|VOL|LA|CY|LP|TD|CT|RF|ART|CO|IN|NS|RE|IPC|IPD|PUB|AN)(?: |$)"
 )
+# Factiva ends most articles with the name of the firm that supplied them.
+_FIRM = re.compile(
+    r"(?:[^\Wa-z]\S* (?:(?:of|and|de|für|&|-) )?){1,8}\(?(?:GmbH|mbH|AG|KG|SE|Ltd|Limited|Inc|LLC|LLP"
+    r"|L\.P|Company|Corporation|Corp|Co|[Pp][Ll][Cc]|S\.?A|SAS|S\.p\.A|[BN]\.?V)\)?\.?"
+)
 _LANGUAGES = re.compile(
     "English|German|Deutsch|French|Français|Spanish|Español|Italian|Italiano|Dutch|Nederlands|Portuguese"
     "|Português|Russian|Swedish|Svenska|Danish|Dansk|Norwegian|Norsk|Polish|Polski|Englisch|Anglais|Allemand"
@@ -289,7 +294,9 @@ def _untagged(lines: Lines, length: int, is_first: bool) -> Clipping:
         clipping.fields["section"] = above[0]
     _heading(clipping, above, 1)
     clipping.rest += lines[len(above) : start]
-    clipping.body = [part for line in lines[start:] for part in (line, "")]
+    end = len(lines) - bool(lines[start + 1 :] and _FIRM.fullmatch(lines[-1]))
+    clipping.rest += lines[end:]
+    clipping.body = [part for line in lines[start:end] for part in (line, "")]
     return clipping
 
 

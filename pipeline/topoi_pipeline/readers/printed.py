@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from topoi.corpus import Aside, Page, Volume
+from topoi_pipeline.readers.google_notice import without_notice
 from topoi_pipeline.readers.halves import joined
 from topoi_pipeline.readers.hyphens import flow, join_hyphens
 from topoi_pipeline.readers.running_heads import without_heads
@@ -12,7 +13,7 @@ from topoi_pipeline.readers.source import Leaf, Options, paged
 
 def printed(volume: Volume, sheets: Iterable[Sheet], options: Options) -> Iterator[Page]:
     """A page for each sheet, without its running heads, and with its divided words whole."""
-    return paged(volume, map(leaf_of, without_heads(sheets)), options)
+    return paged(volume, map(leaf_of, without_heads(without_notice(sheets))), options)
 
 
 def leaf_of(sheet: Sheet, closed: bool = False) -> Leaf:

@@ -16,6 +16,7 @@ _RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
 # The column that has an item's files, under the name that Zotero's CSV gives it.
 _ATTACHMENTS = "File Attachments"
 _BIBTEX = {"address": "place", "location": "place", "journal": "publication title", "keywords": "manual tags"}
+_BIBTEX |= {"origdate": "original date", "note": "extra"}
 _BIBTEX |= dict.fromkeys(["journaltitle", "booktitle"], "publication title")
 _BIBTEX |= {
     name: name for name in ("title", "date", "year", "month", "publisher", "edition", "url", "volume")
@@ -97,7 +98,10 @@ def _people(item: Element, role: str) -> list[str]:
 
 def rdf_rows(path: Path, mapping: Mapping[str, str]) -> Iterator[Row]:
     """Zotero RDF, in which items and their attachments stand side by side."""
-    nodes = [node for node in parse(path) if contents(node, "itemType")]
+    root = parse(path)
+    nodes = [node for node in root if contents(node, "itemType")]
+    # A journal with an ISSN stands beside its articles.
+    wholes = {key: contents(node, "title") for node in root if (key := node.get(f"{_RDF}about"))}
     files = {
         node.get(f"{_RDF}about"): part.get(f"{_RDF}resource", "")
         for node in nodes
@@ -114,7 +118,13 @@ def rdf_rows(path: Path, mapping: Mapping[str, str]) -> Iterator[Row]:
                 "author": _people(item, "authors"),
                 "editor": _people(item, "editors"),
                 "date": contents(item, "date")[:1],
-                "publication title": contents(item, "isPartOf/*/title"),
+                "publication title": contents(item, "isPartOf/*/title")
+                or [
+                    title
+                    for one in find_all(item, "isPartOf")
+                    for title in wholes.get(one.get(f"{_RDF}resource", ""), ())
+                ],
+                "extra": contents(item, "description"),
                 "publisher": contents(item, "publisher//name"),
                 "place": contents(item, "publisher//locality"),
                 "url": contents(item, "identifier/URI/value")[:1],

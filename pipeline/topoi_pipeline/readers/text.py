@@ -12,6 +12,7 @@ from topoi_pipeline.readers import press
 from topoi_pipeline.readers.chunking import chunks
 from topoi_pipeline.readers.dates import parse_date
 from topoi_pipeline.readers.decoding import line_blocks, squeeze
+from topoi_pipeline.readers.google_notice import notice_end
 from topoi_pipeline.readers.hyphens import MARKS, join_hyphens
 from topoi_pipeline.readers.printed import printed
 from topoi_pipeline.readers.sheets import Sheet
@@ -33,17 +34,22 @@ _CONTROL = re.compile(r"[\x01-\x08\x0e-\x19]")
 def read(source: Source, options: Options) -> Reading:
     rest = map(_trimmed, line_blocks(source.path))
     first = next(rest, "")
+    # A last line without its end comes by itself, and may be what tells a short file's kind.
+    first += next(rest, "") if len(first) < 100_000 else ""
     if len(_CONTROL.findall(first, 0, 4000)) > 100:
         raise TopoiError("This is binary data, not text; give it its true file extension or remove it.")
     volume = Volume(source.id, source.id)
     blocks: Iterable[str] = chain([first], rest)
-    # What Project Gutenberg puts before and after the book.
+    # What Project Gutenberg or Google puts before and after the book.
     around: list[str] = []
     if start := _START.search(first, 0, 30_000):
         volume = _gutenberg_volume(source.id, first[: start.start()])
         credit = _CREDIT.match(first, start.end())
         around.append(first[: (credit or start).end()])
         blocks = _until_licence(chain([first[len(around[0]) :]], rest), around)
+    elif end := notice_end(first):
+        around.append(first[:end])
+        blocks = chain(["\f" * first.count("\f", 0, end) + first[end:]], rest)
     if not start and press.layout_of(first):
         yield from press.articles(source, "".join(blocks), options) or ()
     elif "\f" in first and ("\f" in first.rstrip() or len(first) < 10_000):

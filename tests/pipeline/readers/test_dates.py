@@ -214,3 +214,17 @@ def test_the_column_says_whether_the_day_comes_first(column, first):
     assert (
         str(parse_date("04/03/1871", first)) == {True: "1871-03-04", False: "1871-04-03", None: "1871"}[first]
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "date"),
+    [
+        *((text, "1712-02-12") for text in ("12 Feb. 1711/12", "Feb. 12. 1711/2.", "12.02.1711/1712")),
+        *(("Feb. 12, 1699/1700", "1700-02-12"), ("1711/12", "1711–1712"), ("1711/2/12", "1711-02-12")),
+        *(("April 3/15, 1848", "1848-04-15"), ("April 3-5, 1848", "1848-04"), ("15/4 1848", "1848-04-15")),
+        *(("1336 AH", "None"), ("A.H. 1336", "None"), ("1336 h. [1917]", "1917"), ("1871 H. 3", "1871")),
+        *(("1514764800000", "None"), ("151476480000", "None"), ("18710304120000", "1871-03-04")),
+    ],
+)
+def test_two_calendars_and_other_counts_of_time(text, date):
+    assert str(parse_date(text)) == date

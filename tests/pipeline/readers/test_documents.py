@@ -29,6 +29,7 @@ def test_a_pdf_without_text_and_a_broken_one(shelf):
 
 def test_docx(shelf):
     body = (
+        '<p><pPr><pStyle w:val="TOC1"/></pPr><r><t>Afrika 3</t></r></p>'
         '<p><pPr><pStyle w:val="Heading1"/></pPr><r><t>Afrika</t></r></p>'
         "<p><r><t>Kolo</t></r><del><r><t>x</t></r></del>"
         '<r><t>nien</t><tab/><t>dort</t><footnoteReference w:id="2"/></r></p>'
@@ -45,3 +46,8 @@ def test_docx(shelf):
 def test_html(shelf):
     (page,) = shelf.pages({"a.html": "<html><title>T</title><script>x</script><p>Gr&ouml;<i>ße</i><p>zwei"})
     assert (page["title"], page["text"]) == ("T", "Größe\n\nzwei")
+
+
+def test_html_that_declares_latin_1_has_the_quotes_of_windows(shelf):
+    page = '<html><meta charset="iso-8859-1"><p>The King’s “wish” – café'
+    assert shelf.texts({"a.html": page.encode("cp1252")}) == ["The King’s “wish” – café"]

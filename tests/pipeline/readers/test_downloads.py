@@ -119,3 +119,58 @@ def test_an_export_with_its_files(shelf, name):
     assert (page["title"], page["date"], page["text"]) == ("Über Häfen", "1791-03", "Fog")
     assert page["metadata"]["author"] == ["Renner, Olaf", "Quill, Mara"]
     assert "page.html" in note.cause
+
+
+@pytest.mark.parametrize(
+    ("volume", "date"),
+    [
+        ("v.12 (1864)", "1864"),
+        ("no.1901-1920 1877", "1877"),
+        ("v.2 (1603-1642)", "1852"),
+        ("no. 1901", "1852"),
+    ],
+)
+def test_a_serial_s_volume_has_its_own_year(shelf, volume, date):
+    described = meta("a", 1852).replace("<date>", f"<volume>{volume}</volume><date>")
+    assert [page["date"] for page in shelf.pages({"a_meta.xml": described, "a_djvu.txt": "Fog"})] == [date]
+
+
+def test_an_identifier_is_no_date(shelf):
+    (page,) = shelf.pages({"in.dli.2015.7_meta.xml": meta("a", ""), "in.dli.2015.7_djvu.txt": "Fog"})
+    assert page["date"] is None
+
+
+NOTICE = "This is a digital copy of a book that was preserved by Google. See http : //books . google . com/"
+
+
+@pytest.mark.parametrize(
+    "files", [{"a_djvu.xml": djvu(NOTICE, "Fog")}, {"a_djvu.txt": f"Google\n\n{NOTICE}\n\n{NOTICE}\n\nFog"}]
+)
+def test_google_s_notice_is_not_the_book_s(shelf, files):
+    pages = shelf.pages(files)
+    assert "".join(page["text"] for page in pages) == "Fog" and pages[0]["left_out"]["boilerplate"] > 10
+
+
+@pytest.mark.parametrize(
+    "export",
+    [
+        {"a.csv": "Title,Date,Extra,File Attachments\nIce,1987,OCLC: 1850 original-date: 1791,files/a.txt"},
+        {"a.bib": "@book{k, title={Ice}, date={1987}, origdate={1791}, file={files/a.txt}}"},
+        {
+            "a.rdf": """<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns="urn:any">
+            <Book><itemType>book</itemType><date>1987</date><description>Original Date: 1791</description>
+            <link rdf:resource="#2"/></Book><Attachment rdf:about="#2"><itemType>attachment</itemType>
+            <rdf:resource rdf:resource="files/a.txt"/></Attachment></rdf:RDF>"""
+        },
+    ],
+)
+def test_a_reprint_has_the_date_of_its_original(shelf, export):
+    (page,) = shelf.pages(export | {"files/a.txt": "Fog"})
+    assert (page["date"], page["metadata"]["printed"]) == ("1791", ["1987"])
+
+
+def test_a_journal_that_stands_beside_its_article(shelf):
+    export = EXPORTS["a.rdf"].replace("<authors>", '<isPartOf rdf:resource="urn:issn:1"/><authors>')
+    export = export.replace("</Book>", '</Book><Journal rdf:about="urn:issn:1"><title>Wool</title></Journal>')
+    (page,), _ = shelf.read({"a.rdf": export, "files/1/a_b.txt": "Fog"})
+    assert page["metadata"]["publication title"] == ["Wool"]

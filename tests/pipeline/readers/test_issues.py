@@ -126,3 +126,32 @@ def test_articles_that_are_marked_only_on_the_scan_are_said_to_be(shelf):
     (page,), (problem,) = shelf.read({"mets.xml": mets(1, logical), "1.xml": sheet(block("a", "Wool"))})
     assert (page["text"], problem.fatal) == ("Wool", False)
     assert "whole sheets" in problem.cause
+
+
+def described(logical, record):
+    section = f'<dmdSec ID="own"><mdWrap><xmlData><mods>{record}</mods></xmlData></mdWrap></dmdSec>'
+    file = '<fileSec><fileGrp><file ID="alto1"><FLocat href="1.xml"/></file></fileGrp></fileSec>'
+    pages = '<structMap TYPE="PHYSICAL"><div><div TYPE="page"><fptr FILEID="alto1"/></div></div></structMap>'
+    return {
+        "1.xml": sheet(block("a", "Wool"), block("b", "Soap")),
+        "mets.xml": f'<mets>{section}{file}{pages}<structMap TYPE="LOGICAL">{logical}</structMap></mets>',
+    }
+
+
+def test_one_record_for_the_run_the_issue_and_its_articles(shelf):
+    record = """<titleInfo><title>Post</title></titleInfo><part><date>1915-12-03</date></part><originInfo>
+    <dateIssued point="start">1876</dateIssued><dateIssued point="end">2015</dateIssued></originInfo>
+    <relatedItem type="constituent" ID="c1"><titleInfo><title>Sales</title></titleInfo></relatedItem>"""
+    items = "".join(
+        f'<div TYPE="{kind}" DMDID="{own}"><fptr><area FILEID="alto1" BEGIN="{begin}"/></fptr></div>'
+        for kind, own, begin in (("TextContent", "c1", "a"), ("SponsoredAdvertisement", "", "b"))
+    )
+    pages = shelf.pages(described(f'<div TYPE="issue" DMDID="own">{items}</div>', record))
+    assert told(pages) == [("Sales", "article", "Wool"), (None, "advertisement", "Soap")]
+    assert {page["date"] for page in pages} == {"1915-12-03"}
+
+
+def test_an_issue_has_the_day_that_it_stands_in(shelf):
+    logical = '<div TYPE="day" ORDERLABEL="1871-04-03"><div TYPE="issue" DMDID="own"/></div>'
+    (page,) = shelf.pages(described(logical, "<originInfo><dateIssued>1871</dateIssued></originInfo>"))
+    assert page["date"] == "1871-04-03"

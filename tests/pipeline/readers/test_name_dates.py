@@ -88,3 +88,14 @@ def test_issues_in_one_folder_are_told_apart(shelf, alto):
     assert [(page["volume"], page["page"], page["date"]) for page in pages] == [
         (f"post_1918-10-{day}", str(page), f"1918-10-{day}") for day in (15, 16) for page in (1, 2)
     ]
+
+
+@pytest.mark.parametrize(
+    "name", ["FO 371-1893", "FO_371_1650_22", "Cod. 1856", "Bü 1523", "Meier (geb. 1921)"]
+)
+def test_a_shelfmark_or_a_birth_is_no_date(shelf, name):
+    assert dates(shelf, [f"{name}.txt"]) == [None]
+
+
+def test_the_day_comes_first_after_a_word_too(shelf):
+    assert dates(shelf, ["Rat_03-04-1920.txt", "Rat_23-04-1920.txt"]) == ["1920-04-03", "1920-04-23"]

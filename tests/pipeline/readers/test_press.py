@@ -158,3 +158,26 @@ def test_other_documents_are_no_export(shelf):
 def test_an_article_without_the_word_body_keeps_its_text(shelf):
     before, _, after = "\n\n".join(export("Nexis Uni")).rpartition("Body\n")
     assert "the mayor cut the ribbon" in shelf.texts({"a.txt": before + after})[1]
+
+
+@pytest.mark.parametrize(
+    ("last", "counts"),
+    [
+        ("Kelby Verlag GmbH & Co. KG", False),
+        ("The Kelby Times Company", False),
+        ("It went to Kelby Ltd.", True),
+    ],
+)
+def test_the_supplier_s_name_is_no_part_of_the_article(shelf, last, counts):
+    lines = [
+        "Wool",
+        "9 words",
+        "4 March 1991",
+        "Post",
+        "KP",
+        "English",
+        "It rose.",
+        last,
+        f"Document {'K' * 25}",
+    ]
+    assert shelf.texts({"a.txt": "\n".join(lines)}) == ["Wool\n\nIt rose." + f"\n\n{last}" * counts]

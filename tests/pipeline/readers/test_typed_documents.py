@@ -100,3 +100,8 @@ def test_markdown_files_as_the_pages_of_a_folder(shelf):
         ("book", "1", "Fog"),
         ("book", "2", "Ice"),
     ]
+
+
+def test_a_notebook_s_links_comments_and_deletions(shelf):
+    text = "To [[Roe, Ann|Anna]] in [[Kelby]]%%check this%%, so~~wn~~on.![[scan.png]]\n\n%%\nTo do\n%%"
+    assert shelf.texts({"a.md": text}) == ["To Anna in Kelby, soon."]
