@@ -193,6 +193,11 @@ def text_column(path: Path, name: str) -> pa.Array:
         return file.read([name])[name].combine_chunks()
 
 
+def field_name(column: str) -> str:
+    """A column's name in a form that can stand before a filter's colon: `dc:Subject` is `dc.subject`."""
+    return column.lower().replace(":", ".").strip(" .+-")
+
+
 def field_names(pages: pa.Table) -> list[str]:
     return sorted(pc.unique(pages["metadata"].combine_chunks().keys).to_pylist())
 

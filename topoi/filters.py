@@ -23,11 +23,6 @@ Pages = TypeVar("Pages")
 _LIST = TypeAdapter(list[str])
 
 
-def field_name(column: str) -> str:
-    """A column's name in a form that can stand before a filter's colon: `dc:Subject` is `dc.subject`."""
-    return column.lower().replace(":", ".").strip(" .+-")
-
-
 @dataclass(frozen=True)
 class Filter:
     field: str

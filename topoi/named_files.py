@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-import tomlkit
-
 from topoi.settings import Settings
 
 _OF_THE_CORPUS = ("metadata", "names")
@@ -32,6 +30,8 @@ def named_files(settings: Settings) -> list[str]:
 
 def with_files_renamed(toml: str, names: Mapping[str, str]) -> str:
     """The text of a `corpus.toml`, with its comments and layout."""
+    import tomlkit
+
     document = tomlkit.parse(toml)
     for holder, key in _places(document):
         if holder[key] in names:

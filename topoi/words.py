@@ -13,6 +13,7 @@ Which of them are one lemma is decided for each corpus, when it is built.
 import re
 import threading
 import unicodedata
+from itertools import filterfalse
 
 import regex
 import Stemmer
@@ -99,6 +100,13 @@ def split(text: str) -> list[str]:
             finer += [word, ""]
         finer[-1] = gap
     return finer
+
+
+def count(text: str) -> int:
+    """How often `WORD` matches. What is all letters between two spaces is one word, and needs no pattern."""
+    pieces = text.split()
+    others = list(filterfalse(str.isalpha, pieces))
+    return len(pieces) - len(others) + len(WORD.findall(" ".join(others)))
 
 
 def keys(text: str) -> list[str]:

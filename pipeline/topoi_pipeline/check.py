@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -12,13 +12,13 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import compute
 
-from topoi.corpus import Date
-from topoi.filters import field_name
+from topoi.corpus import Date, field_name
 from topoi_pipeline.annotate.tokens import shard_tokens, token_cache
 from topoi_pipeline.readers.read import metadata_column, metadata_names
 from topoi_pipeline.readers.source import listing
 from topoi_pipeline.runner import Runner
 from topoi_pipeline.shards import Corpus, Problem, Shard
+from topoi_pipeline.terminal import problem_line
 
 # How long a list may be, unless she asks for all.
 SHORT = 8
@@ -172,11 +172,6 @@ def _labelled(label: str, lines: Sequence[str], most: int | None = None) -> list
     return [f"{'' if number else label:<9}{line}" for number, line in enumerate(shown)]
 
 
-def harmless(lines: Iterable[str]) -> str:
-    """File names and cells must not steer the terminal."""
-    return "\n".join(re.sub(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", " ", line) for line in lines)
-
-
 def summary(found: Survey, most: int | None = SHORT) -> list[str]:
     dates = " to ".join(str(Date.of(year)) for year in dict.fromkeys(found.years)) if found.years else "none"
     vague = f", {found.vague_pages:,} too vague for a time axis" if found.vague_pages else ""
@@ -273,10 +268,6 @@ def sample_lines(corpus: Corpus, found: Survey) -> list[str]:
         ]
         lines += ["", *_labelled("Sample", [*described, *(f"| {line}" for line in wrap(start, 100))])]
     return lines
-
-
-def problem_line(problem: Problem) -> str:
-    return f"{'Error' if problem.fatal else 'Note'}: {problem.source}: {problem.cause}"
 
 
 def problem_lines(problems: Sequence[Problem], most: int | None = SHORT) -> list[str]:

@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
-from topoi.bundle import Manifest, text_path
 from topoi.corpus import text_column
 from topoi.files import Stamp
+
+# A bundle brings SciPy, which takes longer to load than a book takes to read.
+if TYPE_CHECKING:
+    from topoi.bundle import Manifest
 
 
 @dataclass(frozen=True)
@@ -55,7 +59,9 @@ class Corpus:
     origins: list[Origin]
 
 
-def bundle_shards(folder: Path, manifest: Manifest) -> list[Shard]:
+def bundle_shards(folder: Path, manifest: "Manifest") -> list[Shard]:
+    from topoi.bundle import text_path
+
     return [
         Shard(text_path(folder, number), part.pages, part.digest) for number, part in enumerate(manifest.text)
     ]

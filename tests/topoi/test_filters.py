@@ -1,6 +1,7 @@
 import pytest
 
-from topoi.filters import Filter, field_name
+from topoi.corpus import field_name
+from topoi.filters import Filter
 
 
 @pytest.mark.parametrize("column", ["dc:Subject", "Schule: ", "-Fach", "+ Ort", "a:b:c"])

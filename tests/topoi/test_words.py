@@ -126,3 +126,10 @@ def test_the_quick_search_for_near_keys_misses_none(seed):
             assert neighbours.of(key, edits) == {
                 r: k for r, k in near.items() if Levenshtein.distance(key, k) <= edits
             }
+
+
+def test_counting_agrees_with_the_pattern():
+    chance = random.Random(5)
+    for _ in range(500):
+        text = "".join(chance.choices("ab äſ7²_-.'\n\u00a0\u0364\u200d\ueadaאב״語", k=chance.randrange(30)))
+        assert words.count(text) == len(words.WORD.findall(text))

@@ -1,9 +1,11 @@
 """The commands that get a corpus in: init, read and check."""
 
+import gc
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -24,6 +26,17 @@ ColumnNames = Annotated[
         "--column", metavar="FIELD=NAME", help="A column that is not recognised, as in text=Wortlaut."
     ),
 ]
+
+
+@contextmanager
+def _loading() -> Iterator[None]:
+    """Modules are never garbage, and looking for it among them takes a tenth of a short command."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _draft(
@@ -83,9 +96,10 @@ def start_project(
 
     from topoi.files import replacing
     from topoi.project import Project
-    from topoi_pipeline.check import harmless, problem_lines, summary
+    from topoi_pipeline.check import problem_lines, summary
     from topoi_pipeline.propose import propose, settings_text
     from topoi_pipeline.runner import running
+    from topoi_pipeline.terminal import harmless
 
     if project.exists() and not project.is_dir():
         raise TopoiError(
@@ -126,13 +140,14 @@ def read(
     column: ColumnNames = None,
 ) -> None:
     """Print the pages as Topoi reads them, as JSON Lines."""
-    import orjson
+    with _loading():
+        import orjson
 
-    from topoi.project import Project
-    from topoi_pipeline.check import harmless, problem_line
-    from topoi_pipeline.readers.read import no_pages, stream
-    from topoi_pipeline.runner import Runner
-    from topoi_pipeline.shards import Problem
+        from topoi.project import Project
+        from topoi_pipeline.readers.read import no_pages, stream
+        from topoi_pipeline.runner import Runner
+        from topoi_pipeline.shards import Problem
+        from topoi_pipeline.terminal import harmless, problem_line
 
     whole = len(paths) == 1 and is_project(paths[0])
     if whole and (metadata or column):
@@ -176,6 +191,7 @@ def check(
     from topoi_pipeline import check as told
     from topoi_pipeline.readers.read import read_corpus
     from topoi_pipeline.runner import running
+    from topoi_pipeline.terminal import harmless
 
     opened = open_project(project)
     with running(opened.cache, Console(stderr=True)) as runner:
@@ -184,9 +200,7 @@ def check(
     most = None if everything else told.SHORT
     lines = [*told.summary(found, most), *told.coverage_lines(found, opened.settings.facets, most)]
     typer.echo(
-        told.harmless(
-            [*lines, *told.sample_lines(corpus, found), "", *told.problem_lines(corpus.problems, most)]
-        )
+        harmless([*lines, *told.sample_lines(corpus, found), "", *told.problem_lines(corpus.problems, most)])
     )
     if errors := sum(problem.fatal for problem in corpus.problems):
         raise TopoiError(f"Errors: {errors:,}. Correct them, or build with `--skip-unreadable`.")

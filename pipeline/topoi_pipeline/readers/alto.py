@@ -40,7 +40,7 @@ def sheets(path: Path, wanted: Set[str] = frozenset()) -> Iterator[Sheet]:
         if finer := wanted - sheet.spans.keys():
             sheet.pictures = {name for block in page.iter(*_BLOCKS) if (name := block.get("ID")) in finer}
             finer -= sheet.pictures
-        marked = _marked_lines(page)
+        marked = _marked_lines(page, finer)
         blocks = {element: _block(element, at, marked, finer, sheet) for at, element in enumerate(elements)}
         # Some programs put all of a page into its margin.
         has_body = any(
@@ -75,21 +75,18 @@ def _block(element: Element, position: int, marked: Set[Element], wanted: Set[st
     top, height = _measure(element, "VPOS"), _measure(element, "HEIGHT")
     block = Block([], extent=(top, top + height) if height else None, position=position)
     for number, line in enumerate(element.iter("{*}TextLine")):
-        is_plain = line not in marked
-        if wanted:
-            if (name := line.get("ID")) in wanted:
-                sheet.mark(name, (position, number, 0), (position, number, END))
-            strings = list(line.iterchildren("{*}String", "{*}HYP"))
-            for index, string in enumerate(strings):
-                if (name := string.get("ID")) in wanted:
-                    # A hyphen goes with the word before it.
-                    last = index + (index + 2 == len(strings) and strings[-1].tag.endswith("HYP"))
-                    sheet.mark(name, (position, number, index), (position, number, last))
-                    is_plain = False
-        if is_plain:
+        if wanted and (name := line.get("ID")) in wanted:
+            sheet.mark(name, (position, number, 0), (position, number, END))
+        if line not in marked:
             block.lines.append(" ".join(" ".join([string.get("CONTENT", "") for string in line]).split()))
-        else:
-            block.lines.append(list(map(_word, line.iterchildren("{*}String", "{*}HYP"))))
+            continue
+        strings = list(line.iterchildren("{*}String", "{*}HYP"))
+        block.lines.append(list(map(_word, strings)))
+        for index, string in enumerate(strings if wanted else ()):
+            if (name := string.get("ID")) in wanted:
+                # A hyphen goes with the word before it.
+                last = index + (index + 2 == len(strings) and strings[-1].tag.endswith("HYP"))
+                sheet.mark(name, (position, number, index), (position, number, last))
     return block
 
 
@@ -102,11 +99,15 @@ def _word(string: Element) -> str | Half:
     return Half(text, kind, whole) if whole or (kind and text) else text
 
 
-def _marked_lines(page: Element) -> set[Element]:
-    """Those that are more than the CONTENT of their words."""
-    parts = (value.getparent() for value in page.xpath(".//@SUBS_TYPE") + page.xpath(".//@SUBS_CONTENT"))
+def _marked_lines(page: Element, wanted: Set[str]) -> set[Element]:
+    """Those that are more than the CONTENT of their words, or of which single words are wanted."""
+    named = [string for string in page.iter("{*}String") if string.get("ID") in wanted] if wanted else []
+    parts = (
+        value.getparent()
+        for value in page.xpath("descendant::*/@SUBS_TYPE") + page.xpath("descendant::*/@SUBS_CONTENT")
+    )
     spelt = (glyph.getparent() for glyph in page.iter("{*}Glyph") if not glyph.getparent().get("CONTENT"))
-    return {part.getparent() for part in (*parts, *spelt, *page.iter("{*}HYP"))}
+    return {part.getparent() for part in (*named, *parts, *spelt, *page.iter("{*}HYP"))}
 
 
 def _role(element: Element, lines: list[Line], tags: dict[str, str], has_body: bool) -> Role:

@@ -9,9 +9,8 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
 
-from topoi.corpus import OPEN, Date
+from topoi.corpus import OPEN, Date, field_name
 from topoi.errors import TopoiError
-from topoi.filters import field_name
 from topoi_pipeline.readers.cell_markup import without_markup
 from topoi_pipeline.readers.dates import is_swappable, means_undated, parse_date
 from topoi_pipeline.readers.decoding import language, squeeze

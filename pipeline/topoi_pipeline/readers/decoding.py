@@ -3,16 +3,18 @@
 import bz2
 import codecs
 import gzip
+import io
 import lzma
 import unicodedata
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, AnyStr
 
 import chardet
+import numpy as np
 
 from topoi.errors import TopoiError
 from topoi_pipeline.readers import limits
@@ -94,23 +96,42 @@ def decode(content: bytes) -> str:
     return content.decode(detected(content), "replace").replace("\ufeff", "")
 
 
+def _with_encodings(blocks: Iterable[bytes]) -> Iterator[tuple[bytes, str]]:
+    """The encoding that is set, or else that chardet finds declared or likely."""
+    encoding = _encoding.get() or "ascii"
+    for block in blocks:
+        # A long file's first umlaut may come late, and ASCII says nothing of what follows.
+        if not _encoding.get() and encoding == "ascii":
+            encoding = detected(block)
+        yield block, encoding
+
+
 def text_blocks(path: Path) -> Iterator[str]:
-    """The text in pieces, in the encoding that is set, or else that chardet finds declared or likely."""
-    encoding, decoder = _encoding.get() or "ascii", None
+    """The text in pieces."""
+    return _decoded(_with_encodings(byte_blocks(path)), path)
+
+
+def _decoded(blocks: Iterable[tuple[bytes, str]], path: Path) -> Iterator[str]:
+    encoding, decoder = "", None
     try:
-        for block in byte_blocks(path):
-            # A long file's first umlaut may come late, and ASCII says nothing of what follows.
-            if not _encoding.get() and encoding == "ascii":
-                encoding = detected(block)
-                decoder = None
-            decoder = decoder or codecs.getincrementaldecoder(encoding)()
-            yield decoder.decode(block).replace("\0", "").replace("\ufeff", "")
+        for block, found in blocks:
+            if not decoder or found != encoding:
+                encoding, decoder = found, codecs.getincrementaldecoder(found)()
+            yield _bare(decoder.decode(block))
         if decoder:
             decoder.decode(b"", final=True)
     except UnicodeError:
         raise TopoiError(
             f"{path.name} is not sound {encoding}; set `encoding` in corpus.toml, or save it again as UTF-8."
         ) from None
+
+
+def read_utf8(path: Path) -> bytes:
+    """The whole text in UTF-8. What is so already is not decoded, and so may be unsound further on."""
+    blocks = list(_with_encodings(whole(byte_blocks(path), path)))
+    if blocks and codecs.lookup(blocks[-1][1]).name.startswith("utf-8"):
+        return b"".join(block for block, _ in blocks).replace(b"\0", b"").replace(codecs.BOM_UTF8, b"")
+    return "".join(_decoded(blocks, path)).encode()
 
 
 def line_blocks(path: Path) -> Iterator[str]:
@@ -138,17 +159,29 @@ def lines(path: Path) -> Iterator[str]:
 
 
 def _unix(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    return (
+        io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True) if "\r" in text else text
+    )
+
+
+def _bare(text: str) -> str:
+    # Looking for a character is far quicker than replacing none.
+    return text.replace("\0", "").replace("\ufeff", "") if "\0" in text or "\ufeff" in text else text
 
 
 def clean(text: str) -> str:
     """Unix line ends, composed letters, no NUL and no byte order mark."""
-    return unicodedata.normalize("NFC", _unix(text.replace("\0", "").replace("\ufeff", "")))
+    return unicodedata.normalize("NFC", _unix(_bare(text)))
 
 
 def squeeze(text: str) -> str:
     """Clean text on one line."""
     return " ".join(clean(text).split())
+
+
+def looked_up(text: str, table: np.ndarray) -> np.ndarray:
+    """For each character the entry at its code, or the table's last."""
+    return table.take(np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32), mode="clip")
 
 
 def read_text(path: Path) -> str:

@@ -5,11 +5,7 @@ import tomllib
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from typing import Any
-
-import yaml
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
+from typing import TYPE_CHECKING, Any
 
 from topoi.corpus import Volume
 from topoi.errors import TopoiError
@@ -24,6 +20,10 @@ from topoi_pipeline.readers.sheets import Sheet
 from topoi_pipeline.readers.source import Options, Reading, Source, chunked
 from topoi_pipeline.readers.tables import date_notes
 
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
+
 _FRONT = re.compile(
     r"\A\s*(---|\+\+\+)[ \t]*\n(?=(?:#.*\n)*\w[\w -]* ?[:=])(?s:(.*?))\n(?:\1|\.\.\.)[ \t]*$", re.M
 )
@@ -35,11 +35,15 @@ _WIKI_LINK = re.compile(r"(!?)\[\[(?:[^\[\]|\n]*\|)?([^\[\]|\n]*)]]")
 
 
 @cache
-def _parser() -> MarkdownIt:
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
     return MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
 
 def _split(path: Path) -> tuple[dict[str, Any], str]:
+    import yaml
+
     text = read_text(path)
     if not (front := _FRONT.match(text)):
         return {}, text
@@ -62,7 +66,7 @@ def _is_flat(value: Any, depth: int) -> bool:
     return inner is None or (depth > 0 and all(_is_flat(each, depth - 1) for each in inner))
 
 
-def _inline(token: Token) -> str:
+def _inline(token: "Token") -> str:
     pieces, is_struck = [], False
     for child in token.children or ():
         if child.type in ("s_open", "s_close") or is_struck:

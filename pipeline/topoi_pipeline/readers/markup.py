@@ -12,12 +12,14 @@ from typing import Any, TypeAlias
 from lxml import etree
 
 from topoi.errors import TopoiError
-from topoi_pipeline.readers.decoding import head, squeeze, text_blocks, whole
+from topoi_pipeline.readers.decoding import head, read_text, read_utf8, squeeze, text_blocks, whole
 
 Element: TypeAlias = etree._Element
 
-_DECLARATION = re.compile(r"\s*<\?xml\s[^>]*>")
+_DECLARATION = re.compile(rb"\s*<\?xml\s[^>]*>")
 _PROLOGUE = re.compile(rb"<!--.*?(?:-->|\Z)|<\?[^>]*>|<!DOCTYPE[^>\[]*(?:\[.*?(?:\]\s*>|\Z)|>)", re.S | re.I)
+_PROLOGUE_BYTES = 20_000
+_ENTITIES = {name.encode(): b"&#%d;" % code for name, code in name2codepoint.items()}
 _TAG = re.compile(rb"<(?:[\w.-]+:)?([\w.-]+)")
 _ROOTS = {
     b"alto": "alto",
@@ -78,29 +80,29 @@ def sniff(path: Path) -> str:
 
 def parse(path: Path, blanks_matter: bool = True, line_break: str | None = None, idle: str = "") -> Element:
     """`line_break` is an empty element that may be read as a line end, and `idle` one that says nothing."""
-    text = _text(path)
-    if "<!DOCTYPE" in text[:5000]:
+    content = _undeclared(read_utf8(path))
+    if b"<!DOCTYPE" in content[:_PROLOGUE_BYTES]:
         # The DTD is not loaded, and mostly defines what HTML does.
-        own = {"lt", "gt", "amp", "quot", *re.findall(r"<!ENTITY\s+(\w+)", text)}
-        known = {name: f"&#{code};" for name, code in name2codepoint.items() if name not in own}
-        text = re.sub(r"&(\w+);", lambda match: known.get(match[1], match[0]), text)
-    content = text.encode()
+        own = {b"lt", b"gt", b"amp", b"quot", *re.findall(rb"<!ENTITY\s+(\w+)", content)}
+        known = {name: code for name, code in _ENTITIES.items() if name not in own}
+        content = re.sub(rb"&(\w+);", lambda match: known.get(match[1], match[0]), content)
     if idle:
         # Far quicker than parsing them.
         content = re.sub(rb"<%b [^>\n]*+(?<=/)>" % idle.encode(), b"", content)
-    return parse_bytes(
-        content.replace(line_break.encode(), b"&#10;") if line_break else content, blanks_matter
-    )
+    try:
+        return parse_bytes(
+            content.replace(line_break.encode(), b"&#10;") if line_break else content, blanks_matter
+        )
+    except TopoiError:
+        # If the fault is one of the encoding, this says so, and what to do.
+        read_text(path)
+        raise
 
 
-def _text(path: Path) -> str:
-    return _undeclared("".join(whole(text_blocks(path), path)))
-
-
-def _undeclared(text: str) -> str:
+def _undeclared(content: bytes) -> bytes:
     """Without the XML declaration, whose encoding no longer holds."""
-    declaration = _DECLARATION.match(text)
-    return "\n" * declaration[0].count("\n") + text[declaration.end() :] if declaration else text
+    declaration = _DECLARATION.match(content)
+    return b"\n" * declaration[0].count(b"\n") + content[declaration.end() :] if declaration else content
 
 
 def parse_bytes(content: bytes, blanks_matter: bool = True) -> Element:
@@ -114,10 +116,11 @@ def parse_bytes(content: bytes, blanks_matter: bool = True) -> Element:
 
 def stream(path: Path, *tags: str) -> Iterator[Element]:
     """The elements with these tags, in a file of any size. Each is emptied when the next is asked for."""
-    parser, blocks = _sealed(etree.XMLPullParser(("end",), tag=tags, **_SAFE)), text_blocks(path)
+    parser = _sealed(etree.XMLPullParser(("end",), tag=tags, **_SAFE))
+    blocks = map(str.encode, text_blocks(path))
     try:
-        for block in chain([_undeclared(next(blocks, ""))], blocks):
-            parser.feed(block.encode())
+        for block in chain([_undeclared(next(blocks, b""))], blocks):
+            parser.feed(block)
             for _, element in parser.read_events():
                 yield element
                 element.clear()
@@ -134,18 +137,18 @@ def _broken(error: etree.XMLSyntaxError) -> TopoiError:
 
 
 def parse_html(path: Path) -> Element:
-    text = _text(path)
+    text = "".join(whole(text_blocks(path), path))
     if "http://www.w3.org/1999/xhtml" in text[:2000] and "</html" not in text[-2000:]:
         raise TopoiError("The XHTML is broken: it ends before </html>; get a whole copy.")
     return html_tree(_CONTROL.sub(lambda found: found[0].encode("latin-1").decode("cp1252", "ignore"), text))
 
 
 def html_tree(text: str) -> Element:
-    text = _undeclared(text)
     if text.count("/>") > len(_VOID.findall(text)):
         text = _SELF_CLOSED.sub(r"<\1\2></\1>", text)
     parser = etree.HTMLParser(encoding="utf-8", no_network=True, remove_comments=True, collect_ids=False)
-    root = etree.fromstring(text.encode(), parser) if text.strip() else None
+    content = _undeclared(text.encode())
+    root = etree.fromstring(content, parser) if content.strip() else None
     for error in parser.error_log.filter_from_fatals():
         raise TopoiError(f"The HTML is broken or past a limit in line {error.line}; correct it.")
     return etree.Element("html") if root is None else root
@@ -158,7 +161,10 @@ def local(element: Element) -> str:
 
 def attribute(element: Element, name: str) -> str:
     """In any namespace."""
-    return next((value for key, value in element.items() if key.rpartition("}")[2] == name), "").strip()
+    for key, value in element.items():
+        if key.rpartition("}")[2] == name:
+            return value.strip()
+    return ""
 
 
 def find_all(element: Element, path: str) -> list[Element]:
@@ -171,8 +177,12 @@ def _in_any_namespace(path: str) -> str:
     return re.sub(r"(?:^|(?<=/))(?=[A-Za-z])", "{*}", path)
 
 
+def all_text(element: Element, between: str = "") -> str:
+    return between.join(element.itertext()) if len(element) else element.text or ""
+
+
 def content(element: Element) -> str:
-    return squeeze("".join(element.itertext()))
+    return squeeze(all_text(element))
 
 
 def contents(element: Element, path: str) -> list[str]:

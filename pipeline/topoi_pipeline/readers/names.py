@@ -23,6 +23,7 @@ _KIND = (
 )
 _KIND_FOLDER = re.compile(rf"{_KIND}(?:[-_ ]?{_KIND})*\d?|ocr-d-.*|default|max|master", re.I)
 _KIND_ENDING = re.compile(rf"(?:[-_.]{_KIND})+$", re.I)
+_DOI = re.compile(r"(?:doi:)?(10\.\d{4,}/\S+)")
 _WEB = re.compile(r"https?://\S", re.I)
 
 
@@ -66,7 +67,7 @@ def web_address(text: str | None) -> str | None:
     text = (text or "").strip()
     if text.lower().startswith("urn:nbn:"):
         return f"https://nbn-resolving.org/{text}"
-    if doi := re.fullmatch(r"(?:doi:)?(10\.\d{4,}/\S+)", text):
+    if doi := _DOI.fullmatch(text):
         return f"https://doi.org/{doi[1]}"
     if text.startswith("www."):
         return f"https://{text}"

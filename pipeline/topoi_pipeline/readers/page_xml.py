@@ -16,7 +16,7 @@ _TYPE = re.compile(r"structure *\{[^}]*?type: *([^;}]+)")
 
 def sheets(path: Path, wanted: Set[str] = frozenset()) -> Iterator[Sheet]:
     """`wanted` are the ids of regions whose spans are asked for."""
-    for page in parse(path, blanks_matter=False, idle="Baseline").iter("{*}Page"):
+    for page in parse(path, blanks_matter=False).iter("{*}Page"):
         names = [name for order in page.iterchildren("{*}ReadingOrder") for name in _order(order)]
         ranks = {name: rank for rank, name in enumerate(dict.fromkeys(names))}
         sheet, initial = Sheet(image=page.get("imageFilename")), ""

@@ -10,10 +10,9 @@ import orjson
 import pyarrow as pa
 from pyarrow import compute, parquet
 
-from topoi.corpus import PAGES, TEXTS
+from topoi.corpus import PAGES, TEXTS, field_name
 from topoi.errors import TopoiError
 from topoi.files import fingerprint, replacing, stamp
-from topoi.filters import field_name
 from topoi.project import Project
 from topoi_pipeline.readers.catalogue import Catalogue, Known, find_catalogue, known_keys
 from topoi_pipeline.readers.columns import check_mapping

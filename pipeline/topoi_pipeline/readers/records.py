@@ -1,6 +1,6 @@
 """A source's pages as records in the schema `PAGES`, with the columns of `TEXTS` beside them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
@@ -32,10 +32,10 @@ def date_fields(date: Date | None) -> Record:
 
 
 def _left_out(page: Page) -> dict[str, int]:
-    counts: Counter[str] = Counter()
+    texts = defaultdict(list)
     for aside in page.asides:
-        counts[aside.kind] += len(words.WORD.findall(aside.text))
-    return counts
+        texts[aside.kind].append(aside.text)
+    return {kind: words.count(" ".join(own)) for kind, own in texts.items()}
 
 
 def _record(page: Page) -> Record:

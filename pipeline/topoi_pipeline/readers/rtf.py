@@ -2,8 +2,6 @@
 
 import re
 
-from striprtf.striprtf import remove_pict_groups, rtf_to_text
-
 from topoi.corpus import Volume
 from topoi.errors import TopoiError
 from topoi_pipeline.readers import press
@@ -43,6 +41,8 @@ def _prepared(rtf: str) -> str:
 
 
 def _plain(rtf: str, encoding: str) -> str:
+    from striprtf.striprtf import rtf_to_text
+
     try:
         text = rtf_to_text(rtf, encoding, errors="replace")
     except (LookupError, ValueError, TypeError, OverflowError) as error:
@@ -58,6 +58,8 @@ def _paragraphs(text: str) -> list[str]:
 
 
 def read(source: Source, options: Options) -> Reading:
+    from striprtf.striprtf import remove_pict_groups
+
     content = b"".join(whole(byte_blocks(source.path), source.path)).decode("latin-1")
     if (start := content.find("{\\rtf", 0, 100)) < 0:
         raise TopoiError("This is no RTF file; give it its true file extension.")

@@ -2,6 +2,8 @@ import bz2
 import gzip
 import lzma
 import random
+import subprocess
+import sys
 import unicodedata
 
 import pytest
@@ -88,6 +90,20 @@ def test_noisy_ocr_stays_utf_8(shelf):
 
 def test_a_file_that_is_not_in_the_set_encoding_is_refused(shelf):
     assert "not sound utf-8" in shelf.error({"a.txt": "Häfen".encode("cp1252")}, encoding="utf-8")
+
+
+def test_xml_that_is_not_in_the_set_encoding_is_refused_for_that(shelf, alto):
+    assert "not sound utf-8" in shelf.error({"a.xml": alto("Häfen").encode("cp1252")}, encoding="utf-8")
+
+
+def test_reading_plain_text_loads_no_library_of_another_task(tmp_path):
+    (tmp_path / "a.txt").write_text("Hafen")
+    script = "import atexit, sys, topoi_app.cli as c; atexit.register(lambda: print(*sys.modules)); c.main()"
+    run = subprocess.run([sys.executable, "-c", script, "read", tmp_path], capture_output=True, text=True)
+    assert '"text":"Hafen"' in run.stdout
+    assert {"chardet", "scipy", "markdown_it", "yaml", "tomlkit", "pypdfium2"} & set(run.stdout.split()) == {
+        "chardet"
+    }
 
 
 def test_a_missing_word_list(tmp_path):

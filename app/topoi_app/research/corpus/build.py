@@ -13,8 +13,9 @@ from topoi.access import is_more_open
 from topoi.arrays import row_of
 from topoi.builds import current_build, published
 from topoi.bundle import Bundle
+from topoi.corpus import field_name
 from topoi.errors import NotFound, Unavailable
-from topoi.filters import Fields, field_name
+from topoi.filters import Fields
 from topoi.i18n import _
 from topoi.names import Correction, Found, Name, Register
 from topoi.openings import has_openings

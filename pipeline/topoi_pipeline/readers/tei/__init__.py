@@ -81,7 +81,7 @@ def _members(element: Element, around: _Corpora) -> Iterator[tuple[Element, _Cor
 
 def _pages(document: Document, folder: Path, options: Options) -> Iterator[Page]:
     tei, settings = document.element, options.tei
-    breaks = page_breaks(document.texts)
+    breaks = page_breaks(document)
     found = find_units(document)
     units = found.elements if found.unit else []
     if settings.unit:

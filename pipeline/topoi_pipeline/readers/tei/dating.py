@@ -78,7 +78,7 @@ def _counts_otherwise(element: Element) -> bool:
 
 def stated_date(element: Element) -> Date | None:
     """What an element's attributes say."""
-    if not element.attrib:
+    if not any(name.startswith(("when", "from", "to", "not")) for name in element.attrib):
         return None
     return _stated(element, "", "-iso") or (
         None if _counts_otherwise(element) else _stated(element, "-custom")

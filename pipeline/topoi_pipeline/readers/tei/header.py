@@ -9,7 +9,7 @@ from topoi.corpus import Volume
 from topoi_pipeline.readers.markup import Element, content, find_all, local
 from topoi_pipeline.readers.names import web_address
 from topoi_pipeline.readers.tei import dating
-from topoi_pipeline.readers.tei.prose import prose
+from topoi_pipeline.readers.tei.prose import DIVISIONS, prose
 from topoi_pipeline.readers.tei.register import Register, regular_name
 
 _SERIES = re.compile(r"seri|reihe|collection|corpus|project|overarching", re.I)
@@ -20,6 +20,23 @@ _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 GENERATION = 20
 _PARTIES = ("{*}persName", "{*}orgName", "{*}name", "{*}rs")
 _PLACES = ("{*}placeName", "{*}settlement", "{*}origPlace")
+_LANDMARKS = {
+    name: f"{{*}}{name}"
+    for name in (*DIVISIONS, "text", "body", "u", "sp", "pb", "milestone", "note", "app", "ref", "ptr")
+}
+
+
+class Landmarks:
+    """The elements that give the texts their structure, found in one pass instead of one for each kind."""
+
+    def __init__(self, texts: list[Element]) -> None:
+        self._found = [(local(one), one) for text in texts for one in text.iter(*_LANDMARKS.values())]
+
+    def named(self, *names: str) -> list[Element]:
+        """In the order of the document."""
+        wanted = set(names)
+        assert wanted <= _LANDMARKS.keys()
+        return [one for name, one in self._found if name in wanted]
 
 
 @dataclass(frozen=True)
@@ -37,6 +54,7 @@ class Document:
     is_meeting: bool
     # Its own `correspDesc`.
     letters: list[Element]
+    landmarks: Landmarks
 
     @cached_property
     def is_fiction(self) -> bool:
@@ -79,10 +97,10 @@ def correspondence(descriptions: Iterable[Element], register: Register) -> dict[
 def describe(volume_id: str, tei: Element, outer: Sequence[Element], register: Register) -> Document:
     """`outer` are the headers of the corpora that it is a member of, the nearest first."""
     texts, own = _texts(tei), find_all(tei, "teiHeader")
-    headers = [*own, *outer]
+    headers, landmarks = [*own, *outer], Landmarks(texts)
     letters = [one for header in own for one in header.iter("{*}correspDesc")]
     meetings = [one for header in headers for one in find_all(header, "fileDesc/titleStmt/meeting")]
-    is_meeting = bool(meetings) or has(texts, "u")
+    is_meeting = bool(meetings or landmarks.named("u"))
     dates = dating.dates_by_rank(tei, headers, is_meeting)
     date, dated_by = dating.best_date(dates, headers, bool(letters))
     is_record = bool(letters) or dated_by in (dating.MEETING, dating.ORIGIN)
@@ -94,7 +112,7 @@ def describe(volume_id: str, tei: Element, outer: Sequence[Element], register: R
         is_late = is_printed and all(one.year_from > date.year_to + GENERATION for one in printings)
         is_written = bool(date.day) or dated_by == dating.OWN
     is_manuscript = not is_printed and (is_written or has(own, "msDesc", "listWit"))
-    is_edition = is_record or is_meeting or is_late or is_manuscript or has(texts, "app")
+    is_edition = is_record or is_meeting or is_late or is_manuscript or bool(landmarks.named("app"))
     metadata: dict[str, list[str]] = {}
     for header in reversed(headers):
         metadata |= {name: held for name, held in _metadata(header, is_record, register).items() if held}
@@ -123,7 +141,15 @@ def describe(volume_id: str, tei: Element, outer: Sequence[Element], register: R
         dated_by,
     )
     return Document(
-        tei, texts, volume, register, is_edition, is_printed and not is_edition, is_meeting, letters
+        tei,
+        texts,
+        volume,
+        register,
+        is_edition,
+        is_printed and not is_edition,
+        is_meeting,
+        letters,
+        landmarks,
     )
 
 

@@ -113,10 +113,11 @@ def _pointed(root: Element, pointer: str | None) -> Element:
 def load(path: Path, line_break: str | None = None) -> tuple[Element, Included]:
     """A file with what it includes."""
     root = parse(path, line_break=line_break)
+    if next(root.iter(_INCLUDE), None) is None:
+        return root, Included(path.parent)
     included = Included(path.parent.resolve())
-    if next(root.iter(_INCLUDE), None) is not None:
-        included.expand(root, (included.folder / path.name,))
-        etree.strip_tags(root, _FALLBACK)
+    included.expand(root, (included.folder / path.name,))
+    etree.strip_tags(root, _FALLBACK)
     return root, included
 
 

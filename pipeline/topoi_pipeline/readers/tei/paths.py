@@ -7,9 +7,8 @@ import pyarrow as pa
 from lxml import etree
 from pyarrow import compute
 
-from topoi.corpus import Volume, field_names
+from topoi.corpus import Volume, field_name, field_names
 from topoi.errors import TopoiError
-from topoi.filters import field_name
 from topoi.tei_settings import TeiSettings, compiled
 from topoi_pipeline.readers.dates import parse_date
 from topoi_pipeline.readers.decoding import squeeze

@@ -25,7 +25,7 @@ def follow_references(document: Document, matter: dict[Element, AsideKind]) -> R
     apart = dict.fromkeys(
         [*find_all(document.element, "standOff/note"), *find_all(document.element, "standOff/noteGrp/note")]
     )
-    notes = [*(one for text in document.texts for one in text.iter("{*}note")), *apart]
+    notes = [*document.landmarks.named("note"), *apart]
 
     def counts(element: Element) -> bool:
         return (
@@ -37,9 +37,7 @@ def follow_references(document: Document, matter: dict[Element, AsideKind]) -> R
     by_id = {key: note for note in notes if (key := own_id(note))}
     signs = set()
     anchors: dict[Element, Element] = {}
-    for reference in (
-        (one for text in document.texts for one in text.iter("{*}ref", "{*}ptr")) if by_id else ()
-    ):
+    for reference in document.landmarks.named("ref", "ptr") if by_id else ():
         named = [by_id[key] for key in pointers(reference.get("target")) if key in by_id]
         if named and counts(reference):
             if len(sign := content(reference).strip("[]() ")) < 2 or sign.isdigit():

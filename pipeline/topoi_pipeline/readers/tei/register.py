@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from topoi_pipeline.readers.decoding import squeeze
-from topoi_pipeline.readers.markup import Element, content, local
+from topoi_pipeline.readers.markup import Element, all_text, content, local
 from topoi_pipeline.readers.tei.prose import prose, remark
 
 Kind = Literal["person", "place", "organisation"]
@@ -76,7 +76,7 @@ def entry_text(entry: Element) -> str:
         tag = local(field)
         is_name = tag in ("persName", "author") and {local(part) for part in field} == {"surname", "forename"}
         is_name = is_name and not has_own_text(field) and not any(map(len, field))
-        if text := (regular_name(field) if is_name else " ".join(field.itertext())).strip():
+        if text := (regular_name(field) if is_name else all_text(field, " ")).strip():
             parts.append(_SIGNS.get(tag, "") + text)
     return squeeze("; ".join(parts))
 

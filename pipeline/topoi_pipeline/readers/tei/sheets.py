@@ -16,7 +16,7 @@ import regex
 
 from topoi.corpus import Aside, Page, Tagged, Volume
 from topoi_pipeline.readers.chunking import chunks
-from topoi_pipeline.readers.decoding import clean
+from topoi_pipeline.readers.decoding import clean, looked_up
 from topoi_pipeline.readers.hyphens import MARKS, join_pages
 from topoi_pipeline.readers.markup import Element
 from topoi_pipeline.readers.source import Options, bounded, chapter_name
@@ -86,22 +86,18 @@ class _Leaf:
 @cache
 def _is_ink() -> np.ndarray:
     """By character. An accent is none, since it may be composed with its letter."""
-    table = np.ones(0x10000, np.int32)
+    table = np.ones(0x10000, bool)
     every = "".join(map(chr, range(0x10000)))
     for found in regex.finditer(
         rf"(?:[\s{MARKS}{PARAGRAPH}{JOIN}{GLUE}\ufeff]|{_ACCENTS.pattern[:-1]})+", every
     ):
-        table[found.start() : found.end()] = 0
+        table[found.start() : found.end()] = False
     return table
 
 
-def _inks(text: str) -> np.ndarray:
-    """The ink before each place."""
-    return (
-        _is_ink()
-        .take(np.frombuffer(f" {text}".encode("utf-32-le"), np.uint32), mode="clip")
-        .cumsum(dtype=np.int32)
-    )
+def _inked(text: str) -> np.ndarray:
+    """The places of the characters that are ink."""
+    return looked_up(text, _is_ink()).nonzero()[0]
 
 
 def _leaves(sheets: list[Sheet], has_units: bool) -> list[_Leaf]:
@@ -125,7 +121,7 @@ def _leaves(sheets: list[Sheet], has_units: bool) -> list[_Leaf]:
         if leaves and sheet.is_page and not leaves[-1].sheet.is_article:
             before, whole = leaves[-1], leaf.text
             before.text, leaf.text = join_pages(before.text, whole)
-            leaf.given = int(_inks(whole[: len(whole) - len(leaf.text)])[-1]) if leaf.text != whole else 0
+            leaf.given = len(_inked(whole[: len(whole) - len(leaf.text)])) if leaf.text != whole else 0
         leaves.append(leaf)
     if leaves:
         leaves[-1].sheet.asides += waiting
@@ -140,7 +136,7 @@ def _spans(leaf: _Leaf, text_ink: int) -> list[tuple[int, int]]:
             edges = [edge for mark in own for edge in (mark.start, mark.end or 0)]
             pieces = pieces[: max(edges)]
             places = [0, *accumulate(map(len, pieces))]
-            inks = _inks("".join(pieces)).take([places[edge] for edge in edges]).tolist()
+            inks = _inked("".join(pieces)).searchsorted([places[edge] for edge in edges]).tolist()
             for mark, start, end in zip(own, inks[::2], inks[1::2], strict=True):
                 found[id(mark)] = max(0, first + start), text_ink if mark.end is None else max(0, first + end)
     return [found[id(mark)] for mark in sheet.marks]
@@ -171,10 +167,12 @@ def _with_speakers(volume: Volume, speakers: list[str]) -> Volume:
 
 def _marked(leaf: _Leaf, pages: list[Page]) -> Iterator[Page]:
     """A leaf's pages, each with what is marked in it."""
-    inks = [_inks(page.text) for page in pages]
-    ends = list(accumulate(int(own[-1]) for own in inks))
+    inks = [_inked(page.text) for page in pages]
+    ends = list(accumulate(map(len, inks)))
     text_ink = (
-        int(inks[0][len(leaf.text)] if len(pages) == 1 else _inks(leaf.text)[-1]) if leaf.notes else ends[-1]
+        int((inks[0] if len(pages) == 1 else _inked(leaf.text)).searchsorted(len(leaf.text)))
+        if leaf.notes
+        else ends[-1]
     )
     held: list[list[tuple[Name | Aside, int, int]]] = [[] for _ in pages]
     speakers: list[list[str]] = [[] for _ in pages]
@@ -186,17 +184,17 @@ def _marked(leaf: _Leaf, pages: list[Page]) -> Iterator[Page]:
                 own += what
         elif first <= last and (isinstance(what, Aside) or start < end):
             before = ends[first - 1] if first else 0
-            held[first].append((what, start - before + 1, min(end, ends[first]) - before))
+            held[first].append((what, start - before, min(end, ends[first]) - before))
     for page, ink, marks, voices in zip(pages, inks, held, speakers, strict=True):
         asides, names = [], []
-        places = ink.searchsorted([edge for mark in marks for edge in mark[1:]]).tolist() if marks else []
-        for (what, *_), start, end in zip(marks, places[::2], places[1::2], strict=True):
+        for what, first, last in marks:
+            end = ink.item(last - 1) + 1 if last > 0 else 0
             if page.text[end : end + 1] >= "\u0300" and (accents := _ACCENTS.match(page.text, end)):
                 end = accents.end()
             if isinstance(what, Aside):
                 asides.append(Aside(what.kind, what.text, end))
             else:
-                names.append(Tagged(start - 1, end, *what))
+                names.append(Tagged(ink.item(first), end, *what))
         asides.sort(key=attrgetter("at"))
         names.sort(key=attrgetter("start"))
         yield replace(

@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from topoi.corpus import Date, Volume
-from topoi.filters import field_name
+from topoi.corpus import Date, Volume, field_name
 from topoi_pipeline.readers.dates import parse_date
 from topoi_pipeline.readers.markup import Element, find_all, local
 from topoi_pipeline.readers.tei import dating
@@ -71,9 +70,9 @@ def outermost(elements: list[Element]) -> list[Element]:
 def _candidates(document: Document) -> Iterator[tuple[str, list[Element]]]:
     if len(document.letters) == 1:
         yield "/TEI", [document.element]
-    divisions = [one for text in document.texts for one in text.iter(*DIVISION_TAGS)]
+    divisions = document.landmarks.named(*DIVISIONS, "text")
     for name in ("u", "sp"):
-        speeches = [one for text in document.texts for one in text.iter(f"{{*}}{name}")]
+        speeches = document.landmarks.named(name)
         if speeches and (document.is_meeting or speeches[0].get("party")):
             yield f"//{name}", speeches
     for name in ("type", "subtype"):
@@ -105,7 +104,7 @@ def find_units(document: Document) -> Found:
     long: list[Element] = []
     for path, elements in _candidates(document):
         if units := outermost(elements):
-            bodies = outermost([one for text in document.texts for one in text.iter("{*}body")])
+            bodies = outermost(document.landmarks.named("body"))
             whole = length(bodies or document.texts)
             own = whole if units == [document.element] else min(length(units), whole)
             if whole <= 2 * own <= 2 * _LONGEST * len(units):
@@ -119,9 +118,10 @@ def _value(interpretation: Element) -> str:
 
 
 def _kind(interpretation: Element) -> str:
+    if own := interpretation.get("type"):
+        return own
     group = interpretation.getparent()
-    inherited = group.get("type", "") if group is not None and local(group) == "interpGrp" else ""
-    return interpretation.get("type") or inherited
+    return group.get("type", "") if group is not None and local(group) == "interpGrp" else ""
 
 
 def _interpretations(division: Element, is_unit: bool) -> Iterator[Element]:

@@ -13,12 +13,10 @@ from topoi_pipeline.readers.tei.sheets import Mark, Sheet
 from topoi_pipeline.readers.tei.units import Divisions
 
 
-def page_breaks(texts: list[Element]) -> set[Element]:
+def page_breaks(document: Document) -> set[Element]:
     """A text may carry the page breaks of several editions; those of the one with the most count."""
-    breaks = [one for text in texts for one in text.iter("{*}pb")]
-    breaks = breaks or [
-        one for text in texts for one in text.iter("{*}milestone") if one.get("unit") == "page"
-    ]
+    texts, named = document.texts, document.landmarks.named
+    breaks = named("pb") or [one for one in named("milestone") if one.get("unit") == "page"]
     # A surface within another is a slip that is pasted on it.
     surfaces = (one for text in texts if local(text) == "sourceDoc" for one in text.iter("{*}surface"))
     if own := {one for one in surfaces if next(one.iterancestors("{*}surface"), None) is None}:
