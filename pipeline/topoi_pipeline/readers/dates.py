@@ -65,7 +65,8 @@ _NUMERALS = {"M": 1000, "D": 500, "C": 100, "L": 50, "X": 10, "V": 5, "I": 1}
 
 
 def means_undated(text: str) -> bool:
-    return bool(_UNDATED.fullmatch(" ".join(re.findall(r"[^\W_]+", text.lower()))))
+    # Midnight is what is left of a day before 1900 in an xls file.
+    return text != "00:00:00" and bool(_UNDATED.fullmatch(" ".join(re.findall(r"[^\W_]+", text.lower()))))
 
 
 @lru_cache(maxsize=1 << 14)

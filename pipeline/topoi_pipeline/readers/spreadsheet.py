@@ -10,6 +10,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 from topoi.errors import TopoiError
 from topoi_pipeline.readers.archives import check_document
 from topoi_pipeline.readers.grids import Remark, Row, filled, named_rows
+from topoi_pipeline.readers.old_cells import mend_old_dates
 
 
 def rows(path: Path, mapping: Mapping[str, str]) -> Iterator[Row]:
@@ -36,9 +37,12 @@ def rows(path: Path, mapping: Mapping[str, str]) -> Iterator[Row]:
 
 def _cells(book: CalamineWorkbook, name: str, path: Path) -> list[list[Any]]:
     """A cell that is merged over several rows holds for each of them."""
-    sheet = book.get_sheet_by_name(name, load_merged_cells=path.suffix.lower() != ".ods")
+    # The library knows no merged cells in OpenDocument.
+    knows_merges = path.suffix.lower() != ".ods"
+    sheet = book.get_sheet_by_name(name, load_merged_cells=knows_merges)
     cells = sheet.to_python(skip_empty_area=False)
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+    mend_old_dates(cells, path, name)
+    for (top, left), (bottom, _) in (knows_merges and sheet.merged_cell_ranges) or ():
         for row in cells[top + 1 : bottom + 1]:
             row[left : left + 1] = cells[top][left : left + 1]
     return cells

@@ -1,6 +1,7 @@
 import datetime
 import io
 import json
+import zipfile
 
 import pyarrow as pa
 import pytest
@@ -234,3 +235,43 @@ def test_a_book_that_begins_with_a_blank_leaf(shelf):
         ("b-i", ""),
         ("b-ii", "Eins"),
     ]
+
+
+def test_an_opendocument_spreadsheet(shelf):
+    rows = "".join(
+        f'<table:table-row><table:table-cell office:value-type="date" office:date-value="{day}"/>'
+        '<table:table-cell office:value-type="string"><text:p>Eins</text:p></table:table-cell>'
+        "</table:table-row>"
+        for day in ("1871-03-04", "1301-01-08")
+    )
+    names = "".join(
+        f'<table:table-cell office:value-type="string"><text:p>{name}</text:p></table:table-cell>'
+        for name in ("Datum", "Text")
+    )
+    with zipfile.ZipFile(shelf.folder / "a.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr(
+            "content.xml",
+            f'<office:document-content><table:table table:name="a"><table:table-row>{names}</table:table-row>'
+            f"{rows}</table:table></office:document-content>",
+        )
+    assert [page["date"] for page in shelf.pages()] == ["1871-03-04", "1300-12-31"]
+
+
+@pytest.mark.parametrize(("program", "first"), [("Calc", "1899-12-31"), ("xl", "1900-01-01")])
+def test_a_workbook_s_days_before_1900(shelf, program, first):
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        sheet, day, hour = book.add_worksheet(), *(book.add_format({"num_format": n}) for n in (14, 20))
+        sheet.write_row(1, 1, ["Datum", "Zeit", "Text"])
+        for row, serial in enumerate((-10528, -223363, -115862, 1, 5550), 2):
+            sheet.write(row, 1, serial, day)
+            sheet.write(row, 2, 0.5, hour)
+            sheet.write(row, 3, "Eins")
+    with zipfile.ZipFile(file) as made, zipfile.ZipFile(shelf.folder / "a.xlsx", "w") as saved:
+        for name in made.namelist():
+            saved.writestr(name, made.read(name).replace(b'appName="xl"', f'appName="{program}"'.encode()))
+    pages = shelf.pages()
+    assert [page["date"] for page in pages] == ["1871-03-04", "1288-06-05", "1582-10-01", first, "1915-03-12"]
+    assert pages[0]["metadata"] == {"zeit": ["12:00:00"]}
