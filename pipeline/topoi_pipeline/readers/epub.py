@@ -17,7 +17,7 @@ from topoi_pipeline.readers.archives import check_document
 from topoi_pipeline.readers.chunking import chunks
 from topoi_pipeline.readers.dates import DIGITAL_AGE, parse_date
 from topoi_pipeline.readers.decoding import decode, squeeze
-from topoi_pipeline.readers.html import html_text
+from topoi_pipeline.readers.html import html_text, is_note_mark
 from topoi_pipeline.readers.markup import (
     Element,
     attribute,
@@ -99,13 +99,6 @@ def _kinds(element: Element) -> set[str]:
     return set(" ".join(element.get(name, "") for name in ("epub:type", "role", "class")).split())
 
 
-def _leads_to_a_note(link: Element) -> bool:
-    """EPUB 2 has no word for a footnote's number, which would cling to the word before it."""
-    is_raised = link.getparent().tag == "sup" or link.find("sup") is not None
-    number = r"\W*\d{1,4}\W*" if is_raised else r"\[\d{1,4}\]"
-    return "#" in link.get("href", "") and bool(re.fullmatch(number, content(link)))
-
-
 def _follow_navigation(book: _Book) -> None:
     """EPUB 3 has a navigation document, EPUB 2 an NCX file, and many books both."""
     present = [(item, path) for item, path in book.items.values() if book.has(path)]
@@ -139,7 +132,7 @@ def _marked_text(book: _Book, path: str) -> str:
         if not element.attrib:
             continue
         kinds, marks = _kinds(element), targets.pop(element.get("id") or element.get("name") or "#", [])
-        if element.tag == "a" and _leads_to_a_note(element):
+        if element.tag == "a" and is_note_mark(element):
             kinds.add("noteref")
         if kinds & (_PAGE_BREAK | _PAGE_NUMBER | _NOTE_MARK | _BOILERPLATE):
             inner = [mark for one in element.iter("*") for mark in targets.pop(one.get("id") or "#", [])]

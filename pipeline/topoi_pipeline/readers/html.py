@@ -1,11 +1,13 @@
 """Ordinary HTML, and the text of any HTML, hOCR included."""
 
+import re
+
 from lxml import etree
 
 from topoi.corpus import Volume
 from topoi_pipeline.readers import press
 from topoi_pipeline.readers.hyphens import flow
-from topoi_pipeline.readers.markup import Element, contents, parse_html
+from topoi_pipeline.readers.markup import Element, content, contents, parse_html
 from topoi_pipeline.readers.source import Leaf, Options, Reading, Source, chunked
 
 _LINE, _PARAGRAPH = "\u2028", "\u2029"
@@ -29,11 +31,23 @@ def read(source: Source, options: Options) -> Reading:
     root = parse_html(source.path)
     title = next(iter(contents(root, "head/title")), source.id)
     etree.strip_elements(root, "head", "script", "style", "nav", "del", with_tail=False)
+    for link in list(filter(is_note_mark, root.iter("a"))):
+        link.clear(keep_tail=True)
     paragraphs = html_lines(root)
     text = "\n\n".join(filter(None, ("\n".join(lines).strip() for lines in paragraphs)))
     return press.articles(source, text, options) or chunked(
         Volume(source.id, title), [Leaf(flow(paragraphs))], options
     )
+
+
+def is_note_mark(link: Element) -> bool:
+    """A footnote's number, which would cling to the word before it, or the arrow that leads back."""
+    if "#" not in link.get("href", ""):
+        return False
+    parent = link.getparent()
+    is_raised = (parent is not None and parent.tag == "sup") or link.find("sup") is not None
+    number = r"\W*\d{1,4}\W*|↩.?" if is_raised or "note" in link.get("class", "") else r"\[\d{1,4}\]"
+    return bool(re.fullmatch(number, content(link)))
 
 
 def html_text(element: Element) -> str:

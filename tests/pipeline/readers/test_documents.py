@@ -51,3 +51,9 @@ def test_html(shelf):
 def test_html_that_declares_latin_1_has_the_quotes_of_windows(shelf):
     page = '<html><meta charset="iso-8859-1"><p>The King’s “wish” – café'
     assert shelf.texts({"a.html": page.encode("cp1252")}) == ["The King’s “wish” – café"]
+
+
+def test_a_footnote_s_number_does_not_cling_to_its_word(shelf):
+    page = """<html><p>Wool<a href="#a" class="footnote-ref">1</a> rose<a href="#b"><sup>2</sup></a> in
+    <a href="#c">1871</a>.<p>Of sheep.<a href="#d" class="footnote-back">↩︎</a>"""
+    assert shelf.texts({"a.html": page}) == ["Wool rose in 1871.\n\nOf sheep."]
