@@ -74,9 +74,9 @@ def size(path: Path) -> int:
 def time_readers(data: Path, scratch: Path) -> None:
     dingler = min((data / "dingler").glob("*.xz"))
     write_samples(dingler, scratch / "samples")
-    groups = defaultdict(list)
+    groups, options = defaultdict(list), Options()
     for source in sources_of(scratch, data / "formats", data / "twain-poe", scratch / "samples", dingler):
-        if any(isinstance(item, dict) for item in records(source, Options())):
+        if any(isinstance(item, dict) for item in records(source, options)):
             is_table = source.format in ("json", "csv", "spreadsheet", "parquet")
             name = "".join(source.path.suffixes) if is_table else source.format
             groups[source.files[0].format if name == "pages" else name].append(source)
@@ -91,7 +91,7 @@ def time_readers(data: Path, scratch: Path) -> None:
         seconds = []
         for _ in range(1 if megabytes > 50 else 3):
             start = time.process_time()
-            pages = sum(isinstance(item, dict) for source in sources for item in records(source, Options()))
+            pages = sum(isinstance(item, dict) for source in sources for item in records(source, options))
             seconds.append(time.process_time() - start)
         best = min(seconds)
         print(f"{name:<12}{megabytes:>8.1f}{pages:>9,}{megabytes / best:>8.1f}{pages / best:>10,.0f}")

@@ -18,9 +18,11 @@ from topoi_pipeline.readers.printed import printed
 from topoi_pipeline.readers.sheets import Sheet
 from topoi_pipeline.readers.source import Leaf, Options, Reading, Source, paged
 
+# Begins with a literal, which the regex engine finds much faster than the start of a line.
 _START = re.compile(
-    r"^\*{3} ?START OF (?:THE|THIS) PROJECT GUTENBERG[^*]{0,400}\*{3}|^\*END\*? ?THE SMALL PRINT.*",
-    re.M | re.I,
+    r"\*(?<![^\n]\*)(?:\*\* ?START OF (?:THE|THIS) PROJECT GUTENBERG[^*]{0,400}\*{3}"
+    r"|END\*? ?THE SMALL PRINT.*)",
+    re.I,
 )
 _END = re.compile(r"\n[ *]*END OF (?:THE |THIS )?PROJECT GUTENBERG", re.I)
 _CREDIT = re.compile(
