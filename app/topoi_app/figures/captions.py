@@ -19,7 +19,7 @@ def question(selection: Selection) -> str:
 def _sentences(selection: Selection) -> Iterator[str]:
     query = selection.query
     if query.asks:
-        typed = " + ".join(str(each.wording).replace(",", ", ") for each in selection.concepts) or query.q
+        typed = " + ".join(each.wording.spoken for each in selection.concepts) or query.q
         yield _("Asked for: %(words)s.", words=typed)
     if selection.conditions:
         described = selection.build.fields.describe(selection.conditions)

@@ -89,7 +89,7 @@ def _part(build: Build, query: Query) -> Part:
     if not query.concept:
         phrases = [build.fields.describe(query.filter), *[_("without reprints")] * (query.reprints == "once")]
         return Part("collection", query, ", ".join(phrases))
-    phrases = [str(Wording.parse(query.concept[0])).replace(",", ", ")]
+    phrases = [Wording.parse(query.concept[0]).spoken]
     if query.rank != "blend":
         phrases.append(
             _("ranked by topics alone") if query.rank == "paper" else _("ranked by keywords alone")

@@ -91,6 +91,16 @@ class Wording:
     def __str__(self) -> str:
         return ",".join(filter(None, [self.typed.replace(", ", ","), self.ticked]))
 
+    @property
+    def spoken(self) -> str:
+        """All of it, for a reader."""
+        listed = str(self.without("lessons")).replace(",", ", ")
+        return (
+            _("%(words)s (taught: lesson %(id)s)", words=listed, id=self.lessons[0])
+            if self.lessons
+            else listed
+        )
+
     def reworded(self, change: Callable[[Typed], Typed]) -> "Wording":
         return replace(self, words=tuple(map(change, self.words)))
 
