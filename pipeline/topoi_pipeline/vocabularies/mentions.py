@@ -1,8 +1,11 @@
 """Where names stand in the text: single words, longer names, and what a title makes a name."""
 
+from functools import partial
+
 import numpy as np
 
 from topoi_pipeline.runner import Runner
+from topoi_pipeline.vocabularies import german_names
 from topoi_pipeline.vocabularies.name_context import Context
 from topoi_pipeline.vocabularies.name_links import chained_names
 from topoi_pipeline.vocabularies.name_words import NameWords
@@ -23,8 +26,30 @@ def find_mentions(context: Context, names: NameWords, runner: Runner) -> Spans:
         context.common & (names.kind != PERSON) & ~context.place & (chained > 0.7 * forms.counts)
     ) | (hyphenated > 0.7 * forms.counts + 0.5)
     at = np.concatenate(list(forms.positions(named & ~only_a_part)))
+    if context.german:
+        at = at[~_used_as_noun(context, names, at)]
     found = (chains + _titled(context, names) + Spans(at, at + 1, names.kind[forms.tokens.ids[at]])).apart()
-    return _completed(context, (found + _recalled(context, found)).apart())
+    found = _completed(context, (found + _recalled(context, found)).apart())
+    return found[~_stray(context, names, found)] if context.german else found
+
+
+def _used_as_noun(context: Context, names: NameWords, at: np.ndarray) -> np.ndarray:
+    """Where a German person's name is the common noun: des Fischers, blutiger Ernst, Schrauben-Schneider."""
+    forms, word = context.forms, context.forms.tokens.ids[at]
+    attribute = forms.where(forms.lower & ~forms.stop, partial(german_names.is_adjective, forms))
+    placed = context.after(at, context.article | attribute)
+    placed |= context.after(at, context.common & (names.kind == 0), context.hyphen)
+    # Not "der junge Cäsar", who seldom stands so.
+    often = np.bincount(word[placed], minlength=len(names.kind)) >= 0.2 * forms.counts
+    return placed & german_names.common_nouns(forms, (names.kind == PERSON) & often)[word]
+
+
+def _stray(context: Context, names: NameWords, mentions: Spans) -> np.ndarray:
+    """A rare forename by itself is mostly a piece of a longer name, or no person."""
+    at = mentions.starts
+    rare = context.forename & (np.bincount(names.leader, context.forms.counts)[names.leader] < 3)
+    alone = (mentions.ends == at + 1) & (mentions.values == PERSON)
+    return alone & rare[context.forms.tokens.ids[at]] & ~context.titled(at) & ~context.speaking(at)
 
 
 def _titled(context: Context, names: NameWords) -> Spans:
@@ -81,7 +106,9 @@ def _completed(context: Context, mentions: Spans) -> Spans:
     firm = context.legal_form_after(last) * (mentions.values != OTHER)
     more = np.select([firm > 1, ruler & numbered, ruler & bynamed], [firm, 1, 2], 0)
     heads = np.concatenate(list(forms.positions(context.capitalised(cues.partisan_heads))))
-    heads = heads[context.after(heads, context.any_of(cues.partisan))]
+    # Not one that has swallowed its article: "diebayerische".
+    partisan = context.any_of(cues.partisan) & ~forms.matching("^(?i:d(er|ie|as|es)).{7}")
+    heads = heads[context.after(heads, partisan)]
     parties = Spans(heads - 1, heads + 1, np.full(len(heads), ORGANISATION))
     return (
         Spans(starts, mentions.ends + more, np.where(firm > 1, ORGANISATION, mentions.values)) + parties

@@ -104,10 +104,11 @@ class Context:
 
     def _ruled_over(self, at: np.ndarray) -> np.ndarray:
         """In "der Herr Europas" and "dem Kaiser Italien" the title is a noun by itself."""
-        return self._territorial[self.forms.tokens.ids[at]] & self.german
+        return self.territorial[self.forms.tokens.ids[at]] & self.german
 
     @cached_property
-    def _territorial(self) -> np.ndarray:
+    def territorial(self) -> np.ndarray:
+        """Countries, and the genitives of known places."""
         genitives = {f"{place}s" for place in self.known.places}
         return self.country | self.among(genitives, self.usable)
 

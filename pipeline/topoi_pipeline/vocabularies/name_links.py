@@ -58,7 +58,9 @@ class _Pairs:
         context, cues = self.context, self.context.cues
         # Drury-lane has a small letter.
         places = context.any_of(f"{cues.place_heads} {cues.doubtful_place_heads}".strip())
-        places &= self.forms.capital | (not context.german)
+        if context.german:
+            # Roland and Deutschlands only end like such a word.
+            places &= self.forms.capital & ~context.forename & ~context.territorial
         heads = context.capitalised(cues.organisation_heads), places, context.capitalised(cues.event_heads)
         return np.select(heads, [ORGANISATION, PLACE, OTHER], 0) * ~context.place
 
@@ -140,6 +142,9 @@ class _Pairs:
     def _doubtful_forename(self) -> np.ndarray:
         """August Girke and Bill Clinton, but not "im August Napoleon"."""
         listed = self.context.forename[self.first] & (self.kind[self.first] <= PERSON)
+        # Nor "4 Mark Tagegelder".
+        unit = self.context.german & (self.kind[self.first] == 0)
+        listed &= ~(unit & self.context.after(self.starts, self.context.number))
         return listed & self.close & ~self.context.after(self.starts, self.context.article)
 
     def _persons(self) -> np.ndarray:
@@ -190,6 +195,11 @@ class _Pairs:
         nouns = np.bincount(second[closing], minlength=len(kind)) > 0
         basic = forms.where(nouns & context.usable, lambda word: forms.lemma(word) in (word, None))
         person |= closing & basic[second] & (kind[second] <= PERSON) & (head == 0)
+        # What the dictionary lacks is a surname after a forename, though it look like a compound: Baruchsohn.
+        strange = np.bincount(second[self.forename & close], minlength=len(kind)) > 0
+        strange &= context.usable & ~context.noun & ~context.upper
+        strange = forms.where(strange, lambda word: len(word) > 3 and not forms.lemma(word))
+        person |= self.forename & close & strange[second] & (kind[second] <= PERSON) & (head == 0)
 
         # A capital on an adjective tells only inside a sentence.
         telling = context.after(starts, forms.lower | context.article | forms.matching('^[„"»]$'))
@@ -214,10 +224,17 @@ class _Pairs:
         personal = (kind[first] == PERSON) | context.forename[first] | (strange[first] & ~rare)
         personal &= self.names.surname[second] & (strange | context.surname | (kind == PERSON))[second]
         named = (kind[first] > 0).astype(int) + (kind[second] > 0)
+        both_places = context.german & (kind[first] == PLACE) & (kind[second] == PLACE)
         rules = (
             ((voted == 0) | ((voted == PERSON) & ~personal & (head == 0)), 0),
             (rare & (voted != PERSON) & (named + (head > 0) * (named > 0) < 2), 0),
+            # Im Norden Frankreichs.
+            (context.german & self.close & context.noun[first] & self._genitives[second], 0),
+            # Asien von Europa trennen.
+            (both_places & ~context.forename[first] & context.before(self.starts, context.of), 0),
             ((voted == PERSON) & personal, PERSON),
+            # Von Potsdam Berlin zu erreichen.
+            (rare & self.close & (context.place | context.proper)[first] & both_places & (head == 0), 0),
             (head > 0, head),
             (context.german & (kind[second] == PLACE), PLACE),
             (context.german & (named == 0) & (voted == ORGANISATION), 0),

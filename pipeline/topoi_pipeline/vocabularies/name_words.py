@@ -239,9 +239,7 @@ def _proven(
         doubtful = (
             (kind == each) & (result == 0) & ~compound & ~ware & ~context.common & ((each == PLACE) | ~listed)
         )
-        fellows = (result == each)[leader] | (
-            doubtful & (each == PERSON) & (votes.sum(axis=1) == votes[:, PERSON])
-        )
+        fellows = (result == each)[leader]
         (among,) = context.tally(doubtful, partial(context.listed_with, chosen=fellows))
         result[doubtful & (among >= 0.3 * counts)] = each
     keys = {forms.modern(forms.spellings[form]) for form in np.flatnonzero(result == PLACE).tolist()}

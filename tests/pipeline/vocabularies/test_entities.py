@@ -136,6 +136,33 @@ def test_german_nouns_and_misreadings_are_no_names(vocabularies):
     assert found_on(vocabularies, pages, "de") == [{}, {"place:Berlin": 1}]
 
 
+def test_a_german_name_that_is_also_a_noun_counts_only_where_it_is_a_name(vocabularies):
+    pages = [
+        "Darauf kam Ernst in das Haus, und alle grüßten Ernst.",
+        "Es war blutiger Ernst, und er sprach mit tiefem Ernst.",
+        "Er bekam 4 Mark Tagegelder ausgezahlt. Hafer kostet 4 Mark, Spiritus 9 Mark.",
+    ]
+    assert found_on(vocabularies, pages, "de") == [{"person:Ernst": 2}, {}, {}]
+
+
+def test_a_stray_german_forename_is_no_name(vocabularies):
+    pages = ["Auch Gretel war dabei.", "Es zahlte Willibald Baruchsohn die Miete."]
+    assert found_on(vocabularies, pages, "de") == [{}, {"person:Willibald Baruchsohn": 1}]
+
+
+def test_german_descriptions_are_no_names(vocabularies):
+    pages = [
+        "Er wohnt im Norden Deutschlands, denn er lebt gern in Deutschland.",
+        "Darauf verbot die russische Regierung die sozialdemokratische Partei.",
+        "Man verbot auch diekommunistische Partei.",
+    ]
+    assert found_on(vocabularies, pages, "de") == [
+        {"place:Deutschland": 2},
+        {"organisation:Sozialdemokratische Partei": 1},
+        {},
+    ]
+
+
 def test_rulers_keep_their_numbers_and_epithets(vocabularies):
     pages = [
         "Damals regierte Ludwig XIV. in Frankreich, wie einst Karl der Große.",
