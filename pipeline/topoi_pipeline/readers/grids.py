@@ -24,8 +24,12 @@ class Remark(str):
     __slots__ = ()
 
 
+def _is_filled(value: Any) -> bool:
+    return bool(value.strip()) if isinstance(value, str) else value is not None
+
+
 def filled(cells: Sequence[Any]) -> int:
-    return sum(1 for value in cells if value is not None and (not isinstance(value, str) or value.strip()))
+    return sum(map(_is_filled, cells))
 
 
 def find_header(rows: Sequence[Sequence[Any]], mapping: Mapping[str, str]) -> int:
@@ -49,7 +53,7 @@ def _is_total(cells: Sequence[Any]) -> bool:
 
 
 def named_rows(grid: Iterable[tuple[str, Sequence[Any] | str]], mapping: Mapping[str, str]) -> Iterator[Row]:
-    grid = ((place, cells) for place, cells in grid if isinstance(cells, str) or filled(cells))
+    grid = ((place, cells) for place, cells in grid if isinstance(cells, str) or any(map(_is_filled, cells)))
     top = list(islice(grid, HEADER_WITHIN))
     if all(isinstance(cells, str) for _, cells in top):
         yield from ((place, str(fault)) for place, fault in top)
