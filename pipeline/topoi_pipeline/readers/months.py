@@ -24,7 +24,7 @@ def words(text: str) -> list[str]:
 
 def _listed(locales: Iterable[str]) -> dict[str, set[tuple[str, int]]]:
     """The names with their numbers, by width."""
-    found = defaultdict(set)
+    found: dict[str, set[tuple[str, int]]] = defaultdict(set)
     for locale in locales:
         # Babel's own loader would keep 200 MB of other data for good.
         data = pickle.loads(Path(localedata.resolve_locale_filename(locale)).read_bytes())
