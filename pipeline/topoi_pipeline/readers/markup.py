@@ -40,11 +40,11 @@ _SAFE: dict[str, Any] = {
     "remove_pis": True,
 }
 # XHTML's way to write an empty element, which an HTML parser takes for an opening tag.
-_SELF_CLOSED = re.compile(r"<(title|script|style|span|div|p)\b([^<>]*)/>")
+_SELF_CLOSED = re.compile(rb"<(title|script|style|span|div|p)\b([^<>]*)/>")
 _NUMBER = re.compile(r"\s*-?\d{1,18}\s*")
 # By the HTML standard, a page that declares ISO 8859-1 is in Windows-1252, with its quotes and dashes.
-_CONTROL = re.compile("[\x80-\x9f]")
-_VOID = re.compile(r"<(?:meta|br)\b[^<>]*/>")
+_CONTROL = re.compile(rb"\xc2([\x80-\x9f])")
+_VOID = re.compile(rb"<(?:meta|br)\b[^<>]*/>")
 
 
 class _Nothing(etree.Resolver):
@@ -140,14 +140,18 @@ def parse_html(path: Path) -> Element:
     text = "".join(whole(text_blocks(path), path))
     if "http://www.w3.org/1999/xhtml" in text[:2000] and "</html" not in text[-2000:]:
         raise TopoiError("The XHTML is broken: it ends before </html>; get a whole copy.")
-    return html_tree(_CONTROL.sub(lambda found: found[0].encode("latin-1").decode("cp1252", "ignore"), text))
+    return _html_tree(_CONTROL.sub(lambda found: found[1].decode("cp1252", "ignore").encode(), text.encode()))
 
 
 def html_tree(text: str) -> Element:
-    if text.count("/>") > len(_VOID.findall(text)):
-        text = _SELF_CLOSED.sub(r"<\1\2></\1>", text)
+    return _html_tree(text.encode())
+
+
+def _html_tree(content: bytes) -> Element:
+    content = _undeclared(content)
+    if content.count(b"/>") > len(_VOID.findall(content)):
+        content = _SELF_CLOSED.sub(rb"<\1\2></\1>", content)
     parser = etree.HTMLParser(encoding="utf-8", no_network=True, remove_comments=True, collect_ids=False)
-    content = _undeclared(text.encode())
     root = etree.fromstring(content, parser) if content.strip() else None
     for error in parser.error_log.filter_from_fatals():
         raise TopoiError(f"The HTML is broken or past a limit in line {error.line}; correct it.")
