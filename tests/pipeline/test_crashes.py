@@ -69,7 +69,7 @@ MOMENTS = {
 @pytest.mark.parametrize("moment", MOMENTS)
 def test_kill_9(folder, solr_env, moment):
     known = build_folders(folder)
-    with Run("build", folder, env=solr_env) as run:
+    with Run("build", folder, "--force", env=solr_env) as run:
         eventually(lambda: MOMENTS[moment](folder, known))
         time.sleep(random.Random(moment).uniform(0, 0.2))
         assert run.workers()
@@ -82,7 +82,7 @@ def test_ctrl_c(folder, solr_env):
         """A suite that runs as a background job has inherited an ignored SIGINT."""
         signal.signal(signal.SIGINT, signal.SIG_DFL)
 
-    with Run("build", folder, env=solr_env, preexec_fn=as_in_a_terminal) as run:
+    with Run("build", folder, "--force", env=solr_env, preexec_fn=as_in_a_terminal) as run:
         # While it loads its modules.
         eventually(lambda: [worker for worker in run.workers() if worker.cpu_times().user > 0.05])
         os.killpg(run.pid, signal.SIGINT)
@@ -92,7 +92,7 @@ def test_ctrl_c(folder, solr_env):
 
 
 def test_a_killed_worker(folder, solr_env):
-    with Run("build", folder, env=solr_env) as run:
+    with Run("build", folder, "--force", env=solr_env) as run:
         eventually(run.workers)[0].kill()
         assert "worker process was killed" in one_sentence(run.finish())
         eventually(lambda: not run.family(), 20)
@@ -103,7 +103,7 @@ def test_no_room(folder, solr_env, limit):
     def restrict():
         resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
 
-    with Run("build", folder, env=solr_env, preexec_fn=restrict) as run:
+    with Run("build", folder, "--force", env=solr_env, preexec_fn=restrict) as run:
         assert f"no room to write to {folder}" in one_sentence(run.finish())
         eventually(lambda: not run.family(), 20)
     assert not remains(folder)

@@ -19,6 +19,8 @@ from topoi_app.research.views.company.phrases import ADDED, Phrases, phrases
 from topoi_app.research.views.company.surroundings import sampled
 from topoi_app.research.views.company.tone import TONES, Tone, spoken_neighbour, tone
 from topoi_app.research.views.concordance import SORTED_WORDS, order_of, pages_of_lines
+from topoi_app.research.views.counting.groups import held_fields
+from topoi_app.research.views.counting.sentences import named
 from topoi_app.research.views.distinguish import FALSE_DISCOVERY_RATE
 from topoi_app.workspace.findings import CitedPages
 
@@ -81,7 +83,8 @@ def reweights(view: str, result: Any) -> bool:
     return view == "distinctive" or (view == "collocates" and bool(result.changes))
 
 
-def method(query: Query, view: str, result: Any) -> Iterator[str]:
+def method(selection: Selection, view: str, result: Any) -> Iterator[str]:
+    query = selection.query
     if view == "concordance":
         yield from _lines(query)
     if view in ("collocates", "tone") or (view == "concordance" and query.near):
@@ -102,7 +105,10 @@ def method(query: Query, view: str, result: Any) -> Iterator[str]:
     elif view == "tone":
         yield from _tone(result)
         if query.hold:
-            yield _("Near words and the others were compared within each value of what was held constant.")
+            yield _(
+                "Near words and the others were compared within each value of %(fields)s.",
+                fields=named(selection, held_fields(selection)),
+            )
     elif view == "distinctive":
         yield _(
             "The occurrences in 10,000 words of up to %(most)s of the commonest lemmas were compared.",

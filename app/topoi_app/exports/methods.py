@@ -62,7 +62,7 @@ def methods(
         )
     compared = compared_in(selection, view, result)
     if view in (*company.ANSWERS, "concordance"):
-        sentences += company.method(selection.query, view, result)
+        sentences += company.method(selection, view, result)
         sentences += _groups(selection, compared, view) if compared else []
         sentences += _held(selection) if company.reweights(view, result) else []
     elif view not in _LISTS:

@@ -45,6 +45,8 @@ _NUMBER = re.compile(r"\s*-?\d{1,18}\s*")
 # By the HTML standard, a page that declares ISO 8859-1 is in Windows-1252, with its quotes and dashes.
 _CONTROL = re.compile(rb"\xc2([\x80-\x9f])")
 _VOID = re.compile(rb"<(?:meta|br)\b[^<>]*/>")
+# HTML's parser lets them through, but lxml refuses them in any text that is changed later.
+_WITHOUT_CONTROLS = bytes(b if b >= 32 or b in b"\t\n\r" else 32 for b in range(256))
 
 
 class _Nothing(etree.Resolver):
@@ -148,7 +150,7 @@ def html_tree(text: str) -> Element:
 
 
 def _html_tree(content: bytes) -> Element:
-    content = _undeclared(content)
+    content = _undeclared(content).translate(_WITHOUT_CONTROLS)
     if content.count(b"/>") > len(_VOID.findall(content)):
         content = _SELF_CLOSED.sub(rb"<\1\2></\1>", content)
     parser = etree.HTMLParser(encoding="utf-8", no_network=True, remove_comments=True, collect_ids=False)

@@ -28,9 +28,24 @@ CHANGES = {
     **{name: [[f"year:{1872 + i}.."]] for i, name in enumerate("cdef")},
     "split": ["subject"],
     "hold": [["decade"], ["decade", "subject"]],
+    "line_order": ["left", "random"],
+    "near": ["Heer"],
+    "phrase": ["der Krieg"],
+    "span": [2],
+    "sample": [3],
+    "struck": [["tapfer"]],
+    "kind": ["place"],
+    "name": ["place:Frankreich"],
 }
-# A finding has the whole result, in the topic ids of its own build.
-NO_PART_OF_A_FINDING = {"rows": [3], "start": [5], "facet": ["volume"], "build": [""]}
+# A finding has the whole result, in the topic ids of its own build. The last two do nothing by themselves.
+NO_PART_OF_A_FINDING = {
+    "rows": [3],
+    "start": [5],
+    "facet": ["volume"],
+    "build": [""],
+    "draw": [2],
+    "audit": ["none"],
+}
 GROUPED = ["compare", "challenge", "distinguish"]
 
 

@@ -48,6 +48,10 @@ def test_html(shelf):
     assert (page["title"], page["text"]) == ("T", "Größe\n\nzwei")
 
 
+def test_a_control_character_in_html_is_a_space(shelf):
+    assert shelf.texts({"a.html": "<html><body><p>Ein\x1aSatz.</p><p>zwei</p>"}) == ["Ein Satz.\n\nzwei"]
+
+
 def test_html_that_declares_latin_1_has_the_quotes_of_windows(shelf):
     page = '<html><meta charset="iso-8859-1"><p>The King’s “wish” – café'
     assert shelf.texts({"a.html": page.encode("cp1252")}) == ["The King’s “wish” – café"]

@@ -31,5 +31,5 @@ def test_a_running_portal_lets_go_of_a_build_that_it_no_longer_serves(tmp_path, 
 
         first = portal.api("corpus")["build"]
         assert is_mapped(first)
-        topoi("build", folder, env=solr_env)
+        topoi("build", folder, "--force", env=solr_env)
         assert not is_mapped(first)
