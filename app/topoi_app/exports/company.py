@@ -52,7 +52,7 @@ def drawn(result: Any) -> Iterator[tuple[str, figures.Figure]]:
 def evidence(selection: Selection, result: Any) -> Iterator[CitedPages]:
     """For each of the first words, pages drawn at random from its lines."""
     for name, link in _leading(result):
-        lines = selection.but(Query.from_link(link).but(line_order="random", rows=_CITED_PAGES))
+        lines = selection.but(Query.from_link(link).but(line_order="random", draw=1, rows=_CITED_PAGES))
         yield CitedPages(name=name, pages=references(selection.build, pages_of_lines(lines)))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from topoi.errors import TopoiError
 from topoi.files import fingerprint
 from topoi.i18n import _, number
-from topoi.names import Correction, Name
+from topoi.names import Correction, Name, kind_words
 from topoi_app.research.matching.selection import Selection
 from topoi_app.research.question.query import GROUPS
 from topoi_app.research.stats.companions import CHANCE, LEAST_RATIO
@@ -79,6 +79,8 @@ def method(selection: Selection, view: str) -> Iterator[str]:
             "Names are ranked by the pages that have them; the first %(count)s were kept.",
             count=selection.query.rows,
         )
+        if selection.query.kind:
+            yield _("Only this kind was listed: %(kind)s.", kind=kind_words()[selection.query.kind])
         return
     yield _(
         "A name or a page’s strongest topic goes with %(name)s if it is at least %(ratio)s times as frequent "

@@ -46,7 +46,7 @@ NO_PART_OF_A_FINDING = {
     "draw": [2],
     "audit": ["none"],
 }
-GROUPED = ["compare", "challenge", "distinguish"]
+GROUPED = ["compare", "challenge", "distinguish", "distinctive"]
 
 
 def finding(build, view, query):
