@@ -29,7 +29,7 @@ from topoi.arrays import load_matrix, load_table
 from topoi.errors import Unavailable
 from topoi.i18n import _
 from topoi.model import Model
-from topoi.names import Found
+from topoi.names import FoundNames
 from topoi.running_text import RunningText
 from topoi.settings import Settings
 
@@ -121,8 +121,8 @@ class Bundle:
         return frozenset(map(words.uncased, self.forms["key"].filter(self.forms["twofold"]).to_pylist()))
 
     @cached_property
-    def names(self) -> Found | None:
-        return Found.load(self.folder / "names") if (self.folder / "names").exists() else None
+    def names(self) -> FoundNames | None:
+        return FoundNames.load(self.folder / "names") if (self.folder / "names").exists() else None
 
     @cached_property
     def models(self) -> dict[str, Model]:

@@ -61,7 +61,7 @@ class Correction(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Found:
+class FoundNames:
     # One row a spelling: `spelling`, and its name's `word` and `kind`. Format 1 has one row a name, and no
     # `spelling`.
     table: pa.Table
@@ -75,7 +75,7 @@ class Found:
         save_table(folder / "words.arrow", self.table)
 
     @classmethod
-    def load(cls, folder: Path) -> "Found":
+    def load(cls, folder: Path) -> "FoundNames":
         keys = load_table(folder / "forms.arrow") if (folder / "forms.arrow").exists() else None
         return cls(load_table(folder / "words.arrow"), load_matrix(folder / "counts"), keys)
 
@@ -140,7 +140,7 @@ def _modern(text: str, language: str) -> list[str]:
 class Register:
     """The names after corrections. One that has been merged or struck keeps its number, and has no pages."""
 
-    found: Found
+    found: FoundNames
     numbers: dict[str, int]
     # The name of each of `found`'s rows, or STRUCK.
     of_row: np.ndarray

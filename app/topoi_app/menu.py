@@ -9,10 +9,10 @@ from topoi_app.research.corpus.text import text_of
 
 
 @dataclass(frozen=True)
-class Place:
+class MenuItem:
     name: str
     view: str
-    within: Sequence["Place"] = ()
+    within: Sequence["MenuItem"] = ()
     offered: bool = True
 
     def holds(self, address: str) -> bool:
@@ -20,57 +20,57 @@ class Place:
         return f"{address}/".startswith(f"{self.view}/") or any(each.holds(address) for each in self.within)
 
 
-def _group(name: str, *places: Place) -> Place:
+def _group(name: str, *places: MenuItem) -> MenuItem:
     """It opens at its first view."""
     offered = [place for place in places if place.offered]
-    return Place(name, offered[0].view, offered)
+    return MenuItem(name, offered[0].view, offered)
 
 
-def places(build: Build | None) -> list[Place]:
+def places(build: Build | None) -> list[MenuItem]:
     """The menu. A view is one line."""
     return [
         _group(
             _("Search"),
-            Place(_("Pages"), "search"),
+            MenuItem(_("Pages"), "search"),
             _group(
                 _("In context"),
-                Place(_("Concordance"), "concordance"),
-                Place(_("Neighbouring words"), "collocates"),
-                Place(_("Phrases"), "phrases"),
-                Place(_("Tone"), "tone", offered=bool(build and text_of(build).lexicon)),
+                MenuItem(_("Concordance"), "concordance"),
+                MenuItem(_("Neighbouring words"), "collocates"),
+                MenuItem(_("Phrases"), "phrases"),
+                MenuItem(_("Tone"), "tone", offered=bool(build and text_of(build).lexicon)),
             ),
-            Place(_("Names"), "names", offered=bool(build and build.bundle.names)),
-            Place(_("Over time"), "timeline", offered=bool(build and build.cells.span)),
-            Place(_("Compare"), "compare"),
+            MenuItem(_("Names"), "names", offered=bool(build and build.bundle.names)),
+            MenuItem(_("Over time"), "timeline", offered=bool(build and build.cells.span)),
+            MenuItem(_("Compare"), "compare"),
             _group(
                 _("Refine and check"),
-                Place(_("Words and topics"), "concepts"),
-                Place(_("Teach"), "teach"),
-                Place(_("Audit"), "audits"),
-                Place(_("Evaluate"), "evaluate"),
+                MenuItem(_("Words and topics"), "concepts"),
+                MenuItem(_("Teach"), "teach"),
+                MenuItem(_("Audit"), "audits"),
+                MenuItem(_("Evaluate"), "evaluate"),
             ),
         ),
         _group(
             _("Topics"),
-            Place(_("Topics"), "topics"),
-            Place(_("Map"), "topics/map"),
-            Place(_("Models side by side"), "models"),
-            Place(_("Word-intrusion test"), "intrusion"),
-            Place(_("Labels"), "labels"),
+            MenuItem(_("Topics"), "topics"),
+            MenuItem(_("Map"), "topics/map"),
+            MenuItem(_("Models side by side"), "models"),
+            MenuItem(_("Word-intrusion test"), "intrusion"),
+            MenuItem(_("Labels"), "labels"),
         ),
         _group(
             _("Corpus"),
-            Place(_("Overview"), "corpus"),
-            Place(_("Volumes"), "volumes"),
+            MenuItem(_("Overview"), "corpus"),
+            MenuItem(_("Volumes"), "volumes"),
         ),
-        Place(_("Workspace"), "workspace"),
+        MenuItem(_("Workspace"), "workspace"),
     ]
 
 
-def rows(build: Build | None, address: str) -> list[tuple[Sequence[Place], Place | None]]:
+def rows(build: Build | None, address: str) -> list[tuple[Sequence[MenuItem], MenuItem | None]]:
     """From the menu down to the view at `address`: each row of choices, and the one that leads there."""
     found = []
-    row: Sequence[Place] = places(build)
+    row: Sequence[MenuItem] = places(build)
     while row:
         holding = [place for place in row if place.holds(address)]
         current = max(holding, key=lambda place: len(place.view), default=None)

@@ -48,7 +48,7 @@ class Dating:
 
 
 @dataclass(frozen=True)
-class Undated:
+class UndatedSource:
     source: str
     pages: int
     # The source's pages, dated or not.
@@ -70,7 +70,7 @@ class Survey:
     formats: Counter[str]
     years: tuple[int, int] | None
     datings: list[Dating]
-    undated: list[Undated]
+    undated: list[UndatedSource]
     vague_pages: int
     coverage: list[Coverage]
 
@@ -120,11 +120,12 @@ def _datings(corpus: Corpus) -> list[Dating]:
     return sorted(found, key=lambda each: -each.pages)
 
 
-def _undated(corpus: Corpus) -> list[Undated]:
+def _undated(corpus: Corpus) -> list[UndatedSource]:
     """The most pages first."""
     counts = Counter(_sources(corpus)[corpus.pages["date"].is_null().to_numpy()].tolist())
     return [
-        Undated(corpus.origins[n].name, pages, corpus.origins[n].pages) for n, pages in counts.most_common()
+        UndatedSource(corpus.origins[n].name, pages, corpus.origins[n].pages)
+        for n, pages in counts.most_common()
     ]
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
 from topoi.errors import TopoiError
-from topoi.names import Correction, Found, Name
+from topoi.names import Correction, FoundNames, Name
 
 ROWS = [
     ("Köln", "place", "Köln"),
@@ -16,7 +16,7 @@ ROWS = [
     ("Bristol", "place", "Bristol"),
     ("Bristol", "person", "Bristol"),
 ]
-FOUND = Found(
+FOUND = FoundNames(
     pa.table(list(zip(*ROWS, strict=True)), names=["word", "kind", "spelling"]),
     csr_array(np.eye(len(ROWS), dtype=int)),
 )

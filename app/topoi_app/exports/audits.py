@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from topoi.i18n import _, number
 from topoi_app.research.stats.sampling import MATCH_TIERS, TIERS
 from topoi_app.research.views.auditing.audit import BEYOND, Audit
-from topoi_app.research.views.auditing.report import Report
+from topoi_app.research.views.auditing.report import AuditReport
 from topoi_app.research.views.table import Table
 from topoi_app.workspace.pages import WRITTEN
 
@@ -24,7 +24,7 @@ def audit_table(audit: Audit) -> Table:
     return Table(columns, rows)
 
 
-def audit_methods(found: Report, view: str) -> Iterator[str]:
+def audit_methods(found: AuditReport, view: str) -> Iterator[str]:
     yield _(
         "To measure the error of matching, %(drawn)s pages were drawn at random with known probabilities, "
         "from up to %(tiers)s tiers of score and spread over time, and %(judged)s of them were judged "

@@ -21,8 +21,8 @@ from topoi_app.research.question.query import Query
 from topoi_app.research.views.auditing.audit import Audit, question_of
 from topoi_app.research.views.auditing.correcting import mismatch, usable
 from topoi_app.research.views.auditing.drawing import DEFAULT_PAGES, MOST_PAGES, new_audit, with_more
-from topoi_app.research.views.auditing.report import LEAST_VERDICTS, Report, in_percent
-from topoi_app.research.views.auditing.sheet import Sheet, blind_deck, mistakes, rows_now, sheet
+from topoi_app.research.views.auditing.report import LEAST_VERDICTS, AuditReport, in_percent
+from topoi_app.research.views.auditing.sheet import AuditSheet, blind_deck, mistakes, rows_now, sheet
 from topoi_app.routes.answers import MAX_MEANING, Answers
 from topoi_app.routes.context import CurrentBuild, OpenWorkspace, Selected, named_audit, select
 from topoi_app.routes.exports import table_download
@@ -77,7 +77,7 @@ def _listed(request: Request, selection: Selection) -> list[ListedAudit]:
     return audits.listed_audits(request.app.state.workspace, selection.build, request.state.user, question)
 
 
-def _of_count(request: Request, selection: Selection) -> tuple[Report | None, list[str]]:
+def _of_count(request: Request, selection: Selection) -> tuple[AuditReport | None, list[str]]:
     """For a view that corrects nothing but its total."""
     return usable(selection, named_audit(request, selection))
 
@@ -110,7 +110,7 @@ def _extend(workspace: Workspace, build: Build, owner: str, kept: KeptAudit, pag
     return audit
 
 
-@router.post("/api/audits", response_model=Sheet)
+@router.post("/api/audits", response_model=AuditSheet)
 def draw_audit(
     request: Request, owner: Writer, workspace: OpenWorkspace, build: CurrentBuild, asked: Draw
 ) -> Response:
@@ -124,12 +124,12 @@ def draw_audit(
 
 
 @api(router, "/audits/{audit_id}")
-def one_audit(kept: Named, build: CurrentBuild, reader: Reader, second: bool = False) -> Sheet:
+def one_audit(kept: Named, build: CurrentBuild, reader: Reader, second: bool = False) -> AuditSheet:
     """Precision, recall and the corrected count, each with limits; and the pages with your verdicts."""
     return sheet(build, kept.audit, kept.reading(reader, second=second))
 
 
-@router.post("/api/audits/{audit_id}", response_model=Sheet)
+@router.post("/api/audits/{audit_id}", response_model=AuditSheet)
 def judge_pages(
     judge: Writer,
     workspace: OpenWorkspace,
@@ -152,7 +152,7 @@ def judge_pages(
     return json(one_audit(_kept(kept.id, workspace, judge), build, judge, second))
 
 
-@router.post("/api/audits/{audit_id}/more", response_model=Sheet)
+@router.post("/api/audits/{audit_id}/more", response_model=AuditSheet)
 def draw_more(
     owner: Writer, workspace: OpenWorkspace, build: CurrentBuild, kept: Named, asked: More | None = None
 ) -> Response:

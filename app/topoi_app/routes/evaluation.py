@@ -24,7 +24,7 @@ router = APIRouter()
 
 
 @dataclass(frozen=True)
-class Kept:
+class JudgedCount:
     judged: int
 
 
@@ -56,11 +56,13 @@ def evaluation(request: Request, selection: Selected, workspace: OpenWorkspace, 
 
 
 @router.post("/api/evaluate")
-def store_judgements(selection: Selected, workspace: OpenWorkspace, writer: Writer, sent: Answers) -> Kept:
+def store_judgements(
+    selection: Selected, workspace: OpenWorkspace, writer: Writer, sent: Answers
+) -> JudgedCount:
     """Judge pages for the question in the address."""
     key = _key(selection)
     judge(workspace, selection, writer, sent.by_row(selection.build))
-    return Kept(len(judgements(workspace, selection.build, writer, key).verdicts))
+    return JudgedCount(len(judgements(workspace, selection.build, writer, key).verdicts))
 
 
 @router.post("/evaluate/qrels", include_in_schema=False)

@@ -51,7 +51,7 @@ def list_volumes(
 @view(router, "/lookup", "lookup.html")
 def look_up(
     request: Request, build: CurrentBuild, query: Annotated[LookupQuery, fastapi.Query()]
-) -> lookup.Found:
+) -> lookup.LookedUp:
     """The words and the volumes that a few letters may name."""
     request.state.query = query
     return lookup.look_up(build, query.find)

@@ -14,7 +14,7 @@ from topoi_app.research.corpus.judged import Verdict
 from topoi_app.research.corpus.memory import remembered
 from topoi_app.research.question.query import Query
 from topoi_app.research.views.auditing.audit import Audit, Reading, key
-from topoi_app.research.views.auditing.report import Report, report
+from topoi_app.research.views.auditing.report import AuditReport, report
 from topoi_app.research.views.auditing.sheet import rebuilt
 from topoi_app.workspace.database import Workspace
 from topoi_app.workspace.owned import VISIBLE, Owned
@@ -166,5 +166,5 @@ def listed_audits(
 
 
 @remembered(1000)
-def _report(_build: Build, record: str, _language: str) -> Report:
+def _report(_build: Build, record: str, _language: str) -> AuditReport:
     return report(Audit.model_validate_json(record))

@@ -16,7 +16,7 @@ from topoi.bundle import Bundle, LeftOut, Manifest, TextPart
 from topoi.corpus import field_names
 from topoi.files import fingerprint, replacing
 from topoi.model import Model
-from topoi.names import Found
+from topoi.names import FoundNames
 from topoi.settings import Settings
 from topoi_pipeline.models.places import places
 from topoi_pipeline.shards import Corpus
@@ -38,7 +38,7 @@ def assemble(
     corpus: Corpus,
     pages: pa.Table,
     vocabulary: WordTable,
-    names: Found | None,
+    names: FoundNames | None,
     models: dict[str, Path],
 ) -> Bundle:
     now = datetime.now(UTC).replace(microsecond=0)

@@ -5,7 +5,7 @@ from functools import cached_property, partial
 
 from topoi.bags import Bags
 from topoi.model_settings import VocabularySettings
-from topoi.names import Correction, Found
+from topoi.names import Correction, FoundNames
 from topoi.project import Project
 from topoi_pipeline.annotate.tokens import Tokens
 from topoi_pipeline.runner import Runner
@@ -44,6 +44,6 @@ class Vocabularies:
     def bags(self, settings: VocabularySettings) -> Bags:
         return VOCABULARIES[settings.vocabulary](self.material, settings)
 
-    def names(self) -> Found:
+    def names(self) -> FoundNames:
         """Every name on every page, however rare, and uncorrected."""
         return self.material.names.found

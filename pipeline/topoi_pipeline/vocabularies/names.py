@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from topoi import words
-from topoi.names import Found
+from topoi.names import FoundNames
 from topoi_pipeline.runner import Runner
 from topoi_pipeline.vocabularies import german_names
 from topoi_pipeline.vocabularies.edited_names import Edited
@@ -29,7 +29,7 @@ _OBLIQUE = re.compile(r"\w(?<![aiue])s [IVX][ivxIVX]*$| de[smn] [A-ZÄÖÜ]\w+en
 
 @dataclass(frozen=True)
 class Names:
-    found: Found
+    found: FoundNames
     # The values are rows of `found`.
     mentions: Spans
 
@@ -97,7 +97,7 @@ def _tabulated(forms: Forms, mentions: Spans, spellings: pa.Array, names: pa.Arr
     rows = np.argsort(order)[joined.indices.to_numpy()]
     mentions = Spans(mentions.starts, mentions.ends, rows)
     table = pa.table(columns).take(np.unique(rows, return_index=True)[1])
-    return Names(Found(table, mentions.counts(forms, len(table))), mentions)
+    return Names(FoundNames(table, mentions.counts(forms, len(table))), mentions)
 
 
 def _listed(forms: Forms, listed: list[ListedWord]) -> Spans:

@@ -17,7 +17,7 @@ from topoi.corpus import field_name
 from topoi.errors import NotFound, Unavailable
 from topoi.filters import Fields
 from topoi.i18n import _
-from topoi.names import Correction, Found, Name, Register
+from topoi.names import Correction, FoundNames, Name, Register
 from topoi.openings import has_openings
 from topoi.project import Project
 from topoi.solr.client import Solr
@@ -124,7 +124,7 @@ class Build:
         return self._corrected(self.bundle.names, self.corrections())
 
     @remembered(4)
-    def _corrected(self, found: Found, corrections: tuple[Correction, ...]) -> Register:
+    def _corrected(self, found: FoundNames, corrections: tuple[Correction, ...]) -> Register:
         return found.corrected(corrections, self.settings.language)
 
     def name(self, text: str) -> Name:

@@ -13,7 +13,7 @@ from topoi_app.research.corpus.vocabulary import Near, Term
 
 
 @dataclass(frozen=True)
-class Occurrences:
+class TextOccurrences:
     """In the order of the text: the first and the last place of each, and its page."""
 
     first: np.ndarray
@@ -23,10 +23,10 @@ class Occurrences:
     def __len__(self) -> int:
         return len(self.first)
 
-    def take(self, chosen: np.ndarray) -> "Occurrences":
-        return Occurrences(self.first[chosen], self.last[chosen], self.row[chosen])
+    def take(self, chosen: np.ndarray) -> "TextOccurrences":
+        return TextOccurrences(self.first[chosen], self.last[chosen], self.row[chosen])
 
-    def on(self, pages: np.ndarray) -> "Occurrences":
+    def on(self, pages: np.ndarray) -> "TextOccurrences":
         """For a mask of pages."""
         return self if pages.all() else self.take(pages[self.row])
 
@@ -74,7 +74,7 @@ def _any_between(places: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.nd
     return (low <= nearest) & (nearest <= high)
 
 
-def of_terms(build: Build, terms: Iterable[Term]) -> list[Occurrences]:
+def of_terms(build: Build, terms: Iterable[Term]) -> list[TextOccurrences]:
     """They may overlap; see `merged`."""
     terms = [term for term in terms if all(term.slots)]
     single = tuple(dict.fromkeys(key for term in terms if len(term.slots) == 1 for key in term.slots[0]))
@@ -82,7 +82,7 @@ def of_terms(build: Build, terms: Iterable[Term]) -> list[Occurrences]:
     return [_phrase(build, slots) for slots in [(single,), *phrases]]
 
 
-def of_near(build: Build, near: Near) -> list[Occurrences]:
+def of_near(build: Build, near: Near) -> list[TextOccurrences]:
     """The words of each side that are near a word of another."""
     text, sides = text_of(build), [merged(of_terms(build, side)) for side in near.sides]
     found = []
@@ -95,17 +95,21 @@ def of_near(build: Build, near: Near) -> list[Occurrences]:
     return found
 
 
-def merged(parts: list[Occurrences]) -> Occurrences:
+def merged(parts: list[TextOccurrences]) -> TextOccurrences:
     """Of those that overlap, the one that begins first is kept, and of those the longest."""
     parts = [part for part in parts if len(part)] or parts[:1]
     found = parts[0]
     if len(parts) > 1:
-        found = Occurrences(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+        found = TextOccurrences(
+            *map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True))
+        )
         found = found.take(np.argsort(found.first, kind="stable"))
     if (found.first[1:] > found.last[:-1]).all():
         return found
     opening = np.flatnonzero(np.diff(found.first, prepend=-1))
-    found = Occurrences(found.first[opening], np.maximum.reduceat(found.last, opening), found.row[opening])
+    found = TextOccurrences(
+        found.first[opening], np.maximum.reduceat(found.last, opening), found.row[opening]
+    )
     kept, end = np.ones(len(found), bool), -1
     for at in (1 + np.flatnonzero(found.first[1:] <= np.maximum.accumulate(found.last)[:-1])).tolist():
         end = found.last[at - 1] if kept[at - 1] else end
@@ -113,21 +117,21 @@ def merged(parts: list[Occurrences]) -> Occurrences:
     return found.take(kept)
 
 
-def _phrase(build: Build, slots: tuple[tuple[str, ...], ...]) -> Occurrences:
+def _phrase(build: Build, slots: tuple[tuple[str, ...], ...]) -> TextOccurrences:
     """From its rarest word outwards."""
     text = text_of(build)
     forms = [build.vocabulary.rows_of(slot) for slot in slots]
     rarest = int(np.argmin([text.frequency(each) for each in forms]))
     first, last = _word(text, forms[rarest])
-    found = Occurrences(first, last, text.rows(first))
+    found = TextOccurrences(first, last, text.rows(first))
     for slot in forms[rarest + 1 :]:
         last = _continued(text, slot, found.last + 1, forwards=True)
-        found = Occurrences(found.first, last, found.row).take(
+        found = TextOccurrences(found.first, last, found.row).take(
             (last >= 0) & (last < text.starts[found.row + 1])
         )
     for slot in reversed(forms[:rarest]):
         first = _continued(text, slot, found.first - 1, forwards=False)
-        found = Occurrences(first, found.last, found.row).take(first >= text.starts[found.row])
+        found = TextOccurrences(first, found.last, found.row).take(first >= text.starts[found.row])
     return found
 
 

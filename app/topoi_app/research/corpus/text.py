@@ -114,7 +114,7 @@ def text_of(build: Build) -> Text:
 
 
 @dataclass(frozen=True)
-class Counts:
+class LemmaCounts:
     """How often lemmas occur on some pages, by cell."""
 
     # The bundle's counts, the cells that are taken from them, and what is to be added to those or taken away.
@@ -140,13 +140,13 @@ def _part(matrix: csr_array, rows: np.ndarray, columns: np.ndarray) -> csr_array
     return csr_array((taken.data, taken.indices, starts), (len(rows), len(columns)))
 
 
-def counts_on(build: Build, pages: np.ndarray) -> Counts:
+def counts_on(build: Build, pages: np.ndarray) -> LemmaCounts:
     """For a mask of pages."""
     return _counts_on(build, np.packbits(pages).tobytes())
 
 
 @remembered(8)
-def _counts_on(build: Build, packed: bytes) -> Counts:
+def _counts_on(build: Build, packed: bytes) -> LemmaCounts:
     """Of a split cell, the pages within or those without are read, whichever have fewer words."""
     text = text_of(build)
     pages = np.unpackbits(np.frombuffer(packed, np.uint8), count=len(text.cell)).astype(bool)
@@ -156,7 +156,9 @@ def _counts_on(build: Build, packed: bytes) -> Counts:
     lemmas = text.lemmas_at(covered(text.starts[rows], lengths[rows]))
     signs = np.repeat(np.where(pages[rows], 1, -1).astype(np.int32), lengths[rows])
     read = csr_array((signs, lemmas, np.append(0, np.cumsum(lengths[rows]))), (len(rows), text.lemmas))
-    return Counts(text.running.cell_lemmas, whole, grouping(text.cell[rows], len(whole)).T.tocsr() @ read)
+    return LemmaCounts(
+        text.running.cell_lemmas, whole, grouping(text.cell[rows], len(whole)).T.tocsr() @ read
+    )
 
 
 def offsets(page: str, length: int) -> np.ndarray:

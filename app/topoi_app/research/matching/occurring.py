@@ -8,7 +8,7 @@ from topoi_app.research.corpus import occurrences, sets
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.members import members, members_among
 from topoi_app.research.corpus.memory import remembered
-from topoi_app.research.corpus.occurrences import Occurrences
+from topoi_app.research.corpus.occurrences import TextOccurrences
 from topoi_app.research.corpus.text import text_of
 from topoi_app.research.corpus.vocabulary import Term
 from topoi_app.research.matching.selection import Selection
@@ -38,7 +38,7 @@ def shuffled(numbers: np.ndarray, draw: int) -> np.ndarray:
 
 
 @remembered()
-def occurring(selection: Selection) -> Occurrences:
+def occurring(selection: Selection) -> TextOccurrences:
     build, asked = selection.build, selection.keywords
     leaves = list(keywords.leaves(asked, negated=False)) if asked else []
     plain = [leaf.plain for leaf in leaves if not isinstance(leaf, keywords.Close)]

@@ -17,7 +17,7 @@ _AT_ONCE = 250_000
 
 
 @dataclass(frozen=True)
-class Usage:
+class WordUse:
     """One entry for each page or cell."""
 
     # Entries by words, and all the words that an entry has.
@@ -26,16 +26,16 @@ class Usage:
     work: np.ndarray
     stratum: np.ndarray | None = None
 
-    def take(self, entries: np.ndarray) -> "Usage":
+    def take(self, entries: np.ndarray) -> "WordUse":
         stratum = None if self.stratum is None else self.stratum[entries]
-        return Usage(self.counts[entries], self.size[entries], self.work[entries], stratum)
+        return WordUse(self.counts[entries], self.size[entries], self.work[entries], stratum)
 
-    def of(self, words: np.ndarray) -> "Usage":
+    def of(self, words: np.ndarray) -> "WordUse":
         return replace(self, counts=self.counts[:, words])
 
 
 @dataclass(frozen=True)
-class Spread:
+class WordSpread:
     """One entry a word."""
 
     count: np.ndarray
@@ -57,7 +57,7 @@ def least_works(works: int) -> int:
     return 3 if works >= MIN_MATCHING_WORKS else min(works, 2)
 
 
-def spread(usage: Usage, least: int = 0) -> Spread:
+def spread(usage: WordUse, least: int = 0) -> WordSpread:
     """Without `least`, a word needs three works, or what can be asked of the few that there are."""
     sizes = np.bincount(usage.work, usage.size)
     by_work = _added(usage.counts, usage.work, len(sizes))
@@ -68,7 +68,7 @@ def spread(usage: Usage, least: int = 0) -> Spread:
     least = least or least_works(all_works)
     confined = works < least
     confined[word[by_work.data > count[word] * (1 + share) / 2]] |= all_works >= MIN_MATCHING_WORKS
-    return Spread(count, works, confined, least, all_works)
+    return WordSpread(count, works, confined, least, all_works)
 
 
 def log_dice(together: np.ndarray, one: np.ndarray | int, other: np.ndarray) -> np.ndarray:
@@ -83,7 +83,7 @@ def same_mix(a: np.ndarray, b: np.ndarray) -> list[np.ndarray]:
     return [each * divide(mix.sum(), each @ mix) for each in (divide(mix, a), divide(mix, b))]
 
 
-def differences(a: Usage, b: Usage) -> Differences:
+def differences(a: WordUse, b: WordUse) -> Differences:
     """Of every word's rate, by the test that topics are put to."""
     both = np.intersect1d(a.work, b.work)
     sides = [_gathered(each, both, side) for side, each in enumerate((a, b), 1)]
@@ -96,7 +96,7 @@ def differences(a: Usage, b: Usage) -> Differences:
     return replace(found, q=estimates.false_discovery_rates(found.p))
 
 
-def novelty(a: Usage, b: Usage) -> np.ndarray:
+def novelty(a: WordUse, b: WordUse) -> np.ndarray:
     """p values for the words that one group has in hardly any work; NaN for the others.
 
     Such a group shows no spread, so `differences` must assume the worst of it. This is Fisher's exact test of
@@ -133,7 +133,7 @@ def _odds(more: np.ndarray, less: np.ndarray, works: np.ndarray) -> np.ndarray:
     return np.maximum(odds, max(1, more.mean() / less.mean()))
 
 
-def _gathered(usage: Usage, shared: np.ndarray, side: int) -> Usage:
+def _gathered(usage: WordUse, shared: np.ndarray, side: int) -> WordUse:
     """One entry for each work within each stratum. Works that both groups have are numbered alike."""
     usage = usage if usage.size.all() else usage.take(np.flatnonzero(usage.size))
     is_shared = np.isin(usage.work, shared)
@@ -144,10 +144,10 @@ def _gathered(usage: Usage, shared: np.ndarray, side: int) -> Usage:
     parts, part = np.unique(strata * 3 * _MOST_WORKS + work, return_inverse=True)
     stratum, work = np.divmod(parts, 3 * _MOST_WORKS)
     counts = _added(usage.counts, part, len(parts))
-    return Usage(counts, np.bincount(part, usage.size), work, None if usage.stratum is None else stratum)
+    return WordUse(counts, np.bincount(part, usage.size), work, None if usage.stratum is None else stratum)
 
 
-def _sums(usage: Usage, words: slice) -> Sums:
+def _sums(usage: WordUse, words: slice) -> Sums:
     total = usage.counts[:, words].toarray().astype(float)
     size = usage.size if usage.stratum is None else np.repeat(usage.size[:, None], total.shape[1], axis=1)
     return Sums(usage.work, size, total, total, usage.stratum, "rate")

@@ -97,7 +97,7 @@ def distinctive(selection: Selection, *, complete: bool = False) -> Distinctive:
     lemmas = np.flatnonzero(totals >= estimates.MIN_MATCHING_WORKS)
     lemmas = lemmas[np.argsort(-totals[lemmas], kind="stable")[:TESTED]]
     usages = [
-        words.Usage(
+        words.WordUse(
             own.of(lemmas, group.cells),
             np.bincount(text.cell, text.lengths * mask) * (1 if group.cells is None else group.cells),
             build.cells.work,

@@ -14,34 +14,34 @@ from topoi_app.research.matching.references import Reference, references
 from topoi_app.research.question import keywords
 from topoi_app.research.question.wording import as_seed
 from topoi_app.research.views.explorer.word import as_keywords
-from topoi_app.research.views.volumes import Listed, listed
+from topoi_app.research.views.volumes import ListedVolume, listed
 
 WORDS = VOLUMES = 6
 
 
 @dataclass(frozen=True)
-class Word:
+class OfferedWord:
     word: str
     # Those that have it in any inflection or spelling.
     pages: int
 
 
 @dataclass(frozen=True)
-class Found:
+class LookedUp:
     build: str
     text: str
     # The word as typed and the commonest that begin so, or else those that are spelt nearly so.
-    words: list[Word]
+    words: list[OfferedWord]
     # The first of `total` volumes.
-    volumes: list[Listed]
+    volumes: list[ListedVolume]
     total: int
     # The one that has this id.
     page: Reference | None
 
 
-def look_up(build: Build, text: str) -> Found:
+def look_up(build: Build, text: str) -> LookedUp:
     if not (text := " ".join(text.split())):
-        return Found(build.id, text, [], [], 0, None)
+        return LookedUp(build.id, text, [], [], 0, None)
     books, row = shelf(build), build.row(text)
     found = books.described(text)
     in_title = pc.match_substring(books.titles.take(found), text, ignore_case=True).to_numpy(
@@ -50,10 +50,10 @@ def look_up(build: Build, text: str) -> Found:
     best = np.lexsort((books.day[found], ~in_title, found != build.cells.volume_numbers.get(text)))
     volumes = listed(build, found[best[:VOLUMES]])
     page = None if row is None else references(build, [row])[0]
-    return Found(build.id, text, _words(build, as_seed(text)), volumes, len(found), page)
+    return LookedUp(build.id, text, _words(build, as_seed(text)), volumes, len(found), page)
 
 
-def _words(build: Build, seed: str) -> list[Word]:
+def _words(build: Build, seed: str) -> list[OfferedWord]:
     if not seed:
         return []
     beginning = _beginning(build, seed)
@@ -71,8 +71,8 @@ def _beginning(build: Build, seed: str) -> list[str]:
     return list(map(vocabulary.lemma_word, commonest.tolist()))
 
 
-def _occurring(build: Build, candidates: list[str]) -> list[Word]:
-    counted = (Word(word, _pages(build, word)) for word in list(dict.fromkeys(candidates))[:WORDS])
+def _occurring(build: Build, candidates: list[str]) -> list[OfferedWord]:
+    counted = (OfferedWord(word, _pages(build, word)) for word in list(dict.fromkeys(candidates))[:WORDS])
     return [each for each in counted if each.pages]
 
 

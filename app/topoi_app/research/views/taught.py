@@ -7,7 +7,7 @@ from topoi_app.research.matching.concepts import Concept
 
 
 @dataclass(frozen=True)
-class WeightedWord:
+class ShownWord:
     word: str
     # What it adds to a page's log odds, or takes from them.
     weight: float
@@ -25,15 +25,15 @@ class Taught:
     no: int
     unsure: int
     # The strongest for the concept first, the strongest against it last.
-    words: list[WeightedWord]
+    words: list[ShownWord]
 
     @property
     def judgements(self) -> int:
         return self.yes + self.no + self.unsure
 
-    def strongest(self, sign: int) -> list[WeightedWord]:
+    def strongest(self, sign: int) -> list[ShownWord]:
         """For the concept (1) or against it (-1), each word once."""
-        found: dict[str, WeightedWord] = {}
+        found: dict[str, ShownWord] = {}
         for each in self.words[::sign]:
             if each.weight * sign > 0:
                 found.setdefault(each.key, each)
@@ -45,7 +45,7 @@ def taught(concept: Concept) -> Taught | None:
         return None
     given = [verdict for _row, verdict in lesson.verdicts]
     listed = [
-        WeightedWord(each.text, each.weight, each.opening, words.uncased(each.forms[0].key))
+        ShownWord(each.text, each.weight, each.opening, words.uncased(each.forms[0].key))
         for each in (concept.learnt.words if concept.learnt else ())
     ]
     return Taught(

@@ -18,7 +18,7 @@ FIELD = "metadata:"
 
 
 @dataclass(frozen=True)
-class Listed:
+class ListedVolume:
     id: str
     title: str
     # Of its earliest and its latest page; the second only if it is another.
@@ -28,7 +28,7 @@ class Listed:
 
 
 @dataclass(frozen=True)
-class Counted(Listed):
+class VolumeCounts(ListedVolume):
     # Those that pass the filters, blank ones included.
     pages: int
     words: int
@@ -48,10 +48,10 @@ class VolumeList:
     order: str
     # The metadata that the page shows.
     fields: list[str]
-    volumes: list[Counted]
+    volumes: list[VolumeCounts]
 
     def table(self) -> Table:
-        own = [name for name in Counted.__dataclass_fields__ if name != "metadata"]
+        own = [name for name in VolumeCounts.__dataclass_fields__ if name != "metadata"]
         fields = list(self.volumes[0].metadata) if self.volumes else []
         rows = [
             [
@@ -63,7 +63,7 @@ class VolumeList:
         return Table([*own, *(FIELD * (name in own) + name for name in fields)], rows)
 
 
-def listed(build: Build, numbers: np.ndarray) -> list[Listed]:
+def listed(build: Build, numbers: np.ndarray) -> list[ListedVolume]:
     books = shelf(build)
     ids, titles, firsts, lasts = (
         each.take(numbers).to_pylist()
@@ -71,7 +71,7 @@ def listed(build: Build, numbers: np.ndarray) -> list[Listed]:
     )
     metadata = {field: values.take(numbers).to_pylist() for field, values in books.metadata.items()}
     return [
-        Listed(
+        ListedVolume(
             ids[i],
             titles[i],
             first,
@@ -139,7 +139,7 @@ def volume_list(selection: Selection, order: str = "", skip: int = 0, count: int
     for whole in ("pages", "words", "matches"):
         figures[whole] = [each if each is None else int(each) for each in figures[whole]]
     volumes = [
-        Counted(**vars(each), **{name: own[i] for name, own in figures.items()})
+        VolumeCounts(**vars(each), **{name: own[i] for name, own in figures.items()})
         for i, each in enumerate(listed(build, shown))
     ]
     said = _sentence(selection, len(ordered), counts)

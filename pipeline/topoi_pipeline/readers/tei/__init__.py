@@ -16,14 +16,14 @@ from topoi_pipeline.readers.tei import paths
 from topoi_pipeline.readers.tei.header import Document, describe
 from topoi_pipeline.readers.tei.includes import load
 from topoi_pipeline.readers.tei.matter import editors_matter
-from topoi_pipeline.readers.tei.register import XML_ID, Register, placeholders
+from topoi_pipeline.readers.tei.register import XML_ID, Referents, placeholders
 from topoi_pipeline.readers.tei.sheets import pages_of
 from topoi_pipeline.readers.tei.units import Divisions, find_units, outermost
 from topoi_pipeline.readers.tei.walk import Walker, page_breaks
 
 _DOCUMENTS = ("{*}TEI", "{*}TEI.2", "{*}tei")
 # The headers around a document, the nearest first, and what they list.
-_Corpora = tuple[tuple[Element, ...], Register | None]
+_Corpora = tuple[tuple[Element, ...], Referents | None]
 
 
 def read(source: Source, options: Options) -> Reading:
@@ -54,13 +54,13 @@ def documents(source: Source, root: Element, detach: bool = False) -> Iterator[D
     for number, (tei, (headers, outer)) in enumerate(members, 1):
         volume_id = f"{source.id}-{tei.get(XML_ID, number)}" if members[1:] else source.id
         own = deepcopy(tei) if detach and tei is not root else tei
-        yield describe(volume_id, own, headers, Register(own, outer))
+        yield describe(volume_id, own, headers, Referents(own, outer))
 
 
 def _enclosed(corpus: Element, around: _Corpora) -> _Corpora:
     headers, register = around
     for holder in corpus.iterchildren("{*}teiHeader", "{*}standOff"):
-        register = Register(holder, register)
+        register = Referents(holder, register)
     return (*find_all(corpus, "teiHeader"), *headers), register
 
 

@@ -10,7 +10,7 @@ from topoi_pipeline.readers.markup import Element, content, find_all, local
 from topoi_pipeline.readers.names import web_address
 from topoi_pipeline.readers.tei import dating
 from topoi_pipeline.readers.tei.prose import DIVISIONS, prose
-from topoi_pipeline.readers.tei.register import Register, regular_name
+from topoi_pipeline.readers.tei.register import Referents, regular_name
 
 _SERIES = re.compile(r"seri|reihe|collection|corpus|project|overarching", re.I)
 _NO_TITLE = re.compile(r"short|alt|abbr|sort|iso|filing|dates", re.I)
@@ -26,7 +26,7 @@ _LANDMARKS = {
 }
 
 
-class Landmarks:
+class Structure:
     """The elements that give the texts their structure, found in one pass instead of one for each kind."""
 
     def __init__(self, texts: list[Element]) -> None:
@@ -46,7 +46,7 @@ class Document:
     element: Element
     texts: list[Element]
     volume: Volume
-    register: Register
+    register: Referents
     # It edits a letter, a record or a manuscript, so that footnotes are not the writer's.
     is_edition: bool
     # It transcribes a printed book.
@@ -54,7 +54,7 @@ class Document:
     is_meeting: bool
     # Its own `correspDesc`.
     letters: list[Element]
-    landmarks: Landmarks
+    landmarks: Structure
 
     @cached_property
     def is_fiction(self) -> bool:
@@ -83,7 +83,7 @@ def _texts(tei: Element) -> list[Element]:
     )
 
 
-def correspondence(descriptions: Iterable[Element], register: Register) -> dict[str, list[str]]:
+def correspondence(descriptions: Iterable[Element], register: Referents) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {"sender": [], "recipient": [], "place": [], "destination": []}
     for action in (one for description in descriptions for one in description.iter("{*}correspAction")):
         if fields := {"sent": ("sender", "place"), "received": ("recipient", "destination")}.get(
@@ -94,10 +94,10 @@ def correspondence(descriptions: Iterable[Element], register: Register) -> dict[
     return {field: held for field, values in found.items() if (held := distinct(values))}
 
 
-def describe(volume_id: str, tei: Element, outer: Sequence[Element], register: Register) -> Document:
+def describe(volume_id: str, tei: Element, outer: Sequence[Element], register: Referents) -> Document:
     """`outer` are the headers of the corpora that it is a member of, the nearest first."""
     texts, own = _texts(tei), find_all(tei, "teiHeader")
-    headers, landmarks = [*own, *outer], Landmarks(texts)
+    headers, landmarks = [*own, *outer], Structure(texts)
     letters = [one for header in own for one in header.iter("{*}correspDesc")]
     meetings = [one for header in headers for one in find_all(header, "fileDesc/titleStmt/meeting")]
     is_meeting = bool(meetings or landmarks.named("u"))
@@ -170,14 +170,14 @@ def _first(holders: Iterable[Element], tag: str) -> list[Element]:
     return next(filter(None, found), [])
 
 
-def _authors(header: Element, is_record: bool, register: Register) -> list[str]:
+def _authors(header: Element, is_record: bool, register: Referents) -> list[str]:
     sources = [one for one in _sources(header) if not is_record or local(one) == "msDesc"]
     return distinct(
         map(register.called, _first([*find_all(header, "fileDesc/titleStmt"), *sources], "{*}author"))
     )
 
 
-def _metadata(header: Element, is_record: bool, register: Register) -> dict[str, list[str]]:
+def _metadata(header: Element, is_record: bool, register: Referents) -> dict[str, list[str]]:
     found = {
         "subject": distinct(map(content, find_all(header, "profileDesc/textClass/keywords//term"))),
         "classification": distinct(map(content, find_all(header, "profileDesc/textClass/classCode"))),

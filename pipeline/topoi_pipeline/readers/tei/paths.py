@@ -17,7 +17,7 @@ from topoi_pipeline.readers.names import web_address
 from topoi_pipeline.readers.tei.dating import date_of
 from topoi_pipeline.readers.tei.header import distinct
 from topoi_pipeline.readers.tei.prose import prose
-from topoi_pipeline.readers.tei.register import NAMES, Register, pointers
+from topoi_pipeline.readers.tei.register import NAMES, Referents, pointers
 from topoi_pipeline.shards import Problem
 
 _SETTING = "the setting `tei.fields.date`"
@@ -44,7 +44,7 @@ def elements(tei: Element, setting: str, paths: list[str]) -> list[Element]:
     return chosen
 
 
-def _texts(value: object, register: Register) -> list[str]:
+def _texts(value: object, register: Referents) -> list[str]:
     if etree.iselement(value):
         return [
             register.called(value) if local(value) in (*NAMES, "author", "person", "place") else prose(value)
@@ -57,7 +57,7 @@ def _texts(value: object, register: Register) -> list[str]:
     return [register.label(key) or key for key in pointers(text)] if text.startswith("#") else [text]
 
 
-def with_fields(settings: TeiSettings, register: Register, element: Element, volume: Volume) -> Volume:
+def with_fields(settings: TeiSettings, register: Referents, element: Element, volume: Volume) -> Volume:
     """`element` is a unit, or a document that has none."""
     for column, path in settings.fields.items():
         name, found = field_name(column), _found(element, f"fields.{column}", path, anywhere=False)

@@ -25,7 +25,7 @@ _REGULAR = re.compile("reg|main|pref|full")
 _SIGNS = {"birth": "* ", "death": "† "}
 
 
-class Name(NamedTuple):
+class TaggedEntity(NamedTuple):
     kind: Kind
     key: str | None
     name: str | None
@@ -81,10 +81,10 @@ def entry_text(entry: Element) -> str:
     return squeeze("; ".join(parts))
 
 
-class Register:
+class Referents:
     """What pointers in a document may lead to, in itself or in the headers of its corpus."""
 
-    def __init__(self, holder: Element, outer: "Register | None" = None) -> None:
+    def __init__(self, holder: Element, outer: "Referents | None" = None) -> None:
         tags = (f"{{*}}{name}" for name in _ENTRIES.split())
         self._entries = {key: one for one in holder.iter(*tags) if (key := own_id(one))}
         self._outer = outer
@@ -124,7 +124,7 @@ class Register:
             )
         return [name for one in speech.iterchildren("{*}speaker") if (name := prose(one).strip(" .:"))]
 
-    def name(self, element: Element, tag: str) -> Name | None:
+    def name(self, element: Element, tag: str) -> TaggedEntity | None:
         """Whom or what an element names, if that is a person, a place or an organisation."""
         keys = pointers(element.get("ref") or element.get("corresp") or element.get("sameAs"))
         key = next(iter(keys), None) or element.get("key") or None
@@ -140,7 +140,9 @@ class Register:
         )
         # "he" and "her brother" are names only by virtue of what they point at.
         return (
-            None if tag == "rs" and not name and content(element).islower() else Name(kind, key, name or None)
+            None
+            if tag == "rs" and not name and content(element).islower()
+            else TaggedEntity(kind, key, name or None)
         )
 
 

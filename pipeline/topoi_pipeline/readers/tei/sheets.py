@@ -21,7 +21,7 @@ from topoi_pipeline.readers.hyphens import MARKS, join_pages
 from topoi_pipeline.readers.markup import Element
 from topoi_pipeline.readers.source import Options, bounded, chapter_name
 from topoi_pipeline.readers.tei.prose import GLUE, JOIN, PARAGRAPH, running_text
-from topoi_pipeline.readers.tei.register import Name
+from topoi_pipeline.readers.tei.register import TaggedEntity
 
 _ACCENTS = regex.compile(r"[\p{M}\p{Hangul_Syllable_Type=V}\p{Hangul_Syllable_Type=T}]*")
 
@@ -33,7 +33,7 @@ class Mark:
     pieces: list[str]
     start: int
     end: int | None
-    what: Name | Aside | list[str]
+    what: TaggedEntity | Aside | list[str]
 
     def close(self, pieces: list[str]) -> None:
         if pieces is self.pieces:
@@ -41,7 +41,7 @@ class Mark:
 
 
 @dataclass(slots=True)
-class Sheet:
+class TextUnit:
     """A page, an article, or a section of a text that has no pages."""
 
     volume: Volume
@@ -76,7 +76,7 @@ class Sheet:
 
 @dataclass(slots=True)
 class _Leaf:
-    sheet: Sheet
+    sheet: TextUnit
     text: str
     notes: str
     # The ink of a divided word that has gone to the page before.
@@ -100,7 +100,7 @@ def _inked(text: str) -> np.ndarray:
     return looked_up(text, _is_ink()).nonzero()[0]
 
 
-def _leaves(sheets: list[Sheet], has_units: bool) -> list[_Leaf]:
+def _leaves(sheets: list[TextUnit], has_units: bool) -> list[_Leaf]:
     """Printed pages stay when they are blank. Of anything else that is, the asides go to a neighbour."""
     leaves: list[_Leaf] = []
     waiting: list[Aside] = []
@@ -174,7 +174,7 @@ def _marked(leaf: _Leaf, pages: list[Page]) -> Iterator[Page]:
         if leaf.notes
         else ends[-1]
     )
-    held: list[list[tuple[Name | Aside, int, int]]] = [[] for _ in pages]
+    held: list[list[tuple[TaggedEntity | Aside, int, int]]] = [[] for _ in pages]
     speakers: list[list[str]] = [[] for _ in pages]
     for mark, (start, end) in zip(leaf.sheet.marks, _spans(leaf, text_ink), strict=True):
         what, last = mark.what, min(bisect_left(ends, end), len(pages) - 1)
@@ -210,7 +210,7 @@ def _marked(leaf: _Leaf, pages: list[Page]) -> Iterator[Page]:
 
 
 def pages_of(
-    sheets: list[Sheet], has_breaks: bool, image: Callable[[Element], str | None], options: Options
+    sheets: list[TextUnit], has_breaks: bool, image: Callable[[Element], str | None], options: Options
 ) -> Iterator[Page]:
     has_units = any(sheet.is_article for sheet in sheets)
     is_numbered = any(sheet.page is not None and sheet.page.get("n", "").strip() for sheet in sheets)

@@ -92,7 +92,7 @@ def _candidates(document: Document) -> Iterator[tuple[str, list[Element]]]:
         yield "/TEI", [document.element]
 
 
-class Found(NamedTuple):
+class FoundUnits(NamedTuple):
     """The letters, trials or speeches that make up most of a text."""
 
     elements: list[Element]
@@ -100,7 +100,7 @@ class Found(NamedTuple):
     unit: str | None
 
 
-def find_units(document: Document) -> Found:
+def find_units(document: Document) -> FoundUnits:
     long: list[Element] = []
     for path, elements in _candidates(document):
         if units := outermost(elements):
@@ -108,9 +108,9 @@ def find_units(document: Document) -> Found:
             whole = length(bodies or document.texts)
             own = whole if units == [document.element] else min(length(units), whole)
             if whole <= 2 * own <= 2 * _LONGEST * len(units):
-                return Found(units, path)
+                return FoundUnits(units, path)
             long = long or (units if whole <= 2 * own else [])
-    return Found(long, None)
+    return FoundUnits(long, None)
 
 
 def _value(interpretation: Element) -> str:

@@ -8,8 +8,15 @@ from topoi_pipeline.readers.markup import Element, local
 from topoi_pipeline.readers.tei.header import Document
 from topoi_pipeline.readers.tei.prose import DIVISIONS, JOIN, PARAGRAPH, Prose, prose, remark, separator
 from topoi_pipeline.readers.tei.references import follow_references
-from topoi_pipeline.readers.tei.register import NAMES, Name, entry_text, has_own_text, own_id, pointers
-from topoi_pipeline.readers.tei.sheets import Mark, Sheet
+from topoi_pipeline.readers.tei.register import (
+    NAMES,
+    TaggedEntity,
+    entry_text,
+    has_own_text,
+    own_id,
+    pointers,
+)
+from topoi_pipeline.readers.tei.sheets import Mark, TextUnit
 from topoi_pipeline.readers.tei.units import Divisions
 
 
@@ -48,8 +55,8 @@ class Walker(Prose):
         self._head: Element | None = None
         self._in_unit = self._in_note = False
         self._speeches: list[Mark] = []
-        self._name: Name | None = None
-        self.sheets: list[Sheet] = []
+        self._name: TaggedEntity | None = None
+        self.sheets: list[TextUnit] = []
         self._begin()
         self.visit(document.element)
         self._settle()
@@ -67,7 +74,7 @@ class Walker(Prose):
         """A new sheet, on the printed page that is open."""
         if self.sheets:
             self._settle()
-        self.sheets.append(sheet := Sheet(self._volume, self._page, is_page, self._in_unit))
+        self.sheets.append(sheet := TextUnit(self._volume, self._page, is_page, self._in_unit))
         self.out = sheet.text
         # What is still being said goes on here.
         if self._speeches:

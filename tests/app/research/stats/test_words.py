@@ -8,7 +8,7 @@ from topoi_app.research.stats.estimates import Estimate, between
 
 
 def usage(counts, size, work):
-    return words.Usage(csr_array(np.asarray(counts, int)), np.asarray(size), np.asarray(work))
+    return words.WordUse(csr_array(np.asarray(counts, int)), np.asarray(size), np.asarray(work))
 
 
 def books(random, count, first=0, factor=1.0, pages=1):

@@ -13,7 +13,7 @@ from topoi_app.research.stats.calibration import Calibration, Counts, Pages
 from topoi_app.research.stats.estimates import Estimate, Sums
 from topoi_app.research.views.auditing.audit import Audit, key, question_of
 from topoi_app.research.views.auditing.drawing import reach_of
-from topoi_app.research.views.auditing.report import Evenness, Report, as_numbers, evenness, report
+from topoi_app.research.views.auditing.report import AuditReport, Evenness, as_numbers, evenness, report
 from topoi_app.research.views.auditing.sheet import rebuilt
 from topoi_app.research.views.counting import measures, tally
 from topoi_app.research.views.counting.axis import Axis
@@ -40,7 +40,7 @@ class Difference:
 
 
 @dataclass(frozen=True)
-class ChartReport(Report):
+class ChartReport(AuditReport):
     # None without groups.
     groups: Evenness | None
 
@@ -69,7 +69,7 @@ def mismatch(selection: Selection, audit: Audit) -> str | None:
     return None
 
 
-def usable(selection: Selection, audit: Audit | None) -> tuple[Report | None, list[str]]:
+def usable(selection: Selection, audit: Audit | None) -> tuple[AuditReport | None, list[str]]:
     """The report of the audit that the question names, or else what she must be told of it."""
     if not selection.query.audit:
         return None, []
@@ -95,7 +95,7 @@ def applied(
 class Corrector:
     """One calibration, in which each of the groups may err in its own way."""
 
-    def __init__(self, selection: Selection, audit: Audit, found: Report, groups: list[Group]) -> None:
+    def __init__(self, selection: Selection, audit: Audit, found: AuditReport, groups: list[Group]) -> None:
         self._selection, self._report, self._groups = selection, found, groups
         build, reach = selection.build, reach_of(selection)
         self._rows, self._cells = reach.rows, build.bundle.column("cell")[reach.rows]

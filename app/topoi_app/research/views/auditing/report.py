@@ -35,7 +35,7 @@ class Beyond:
 
 
 @dataclass(frozen=True)
-class Part:
+class AuditedPart:
     name: str
     precision: Estimate
     recall: Estimate
@@ -47,7 +47,7 @@ class Part:
 class Evenness:
     differs: bool
     sentence: str
-    parts: list[Part]
+    parts: list[AuditedPart]
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Agreement:
 
 
 @dataclass(frozen=True)
-class Report:
+class AuditReport:
     """The estimates have no values until enough pages are judged."""
 
     id: str
@@ -112,7 +112,7 @@ def _pages(audit: Audit) -> Pages:
     return Pages(tier, period, taught, np.zeros_like(tier), size, verdict)
 
 
-def report(audit: Audit) -> Report:
+def report(audit: Audit) -> AuditReport:
     sizes, verdicts = np.array(audit.sizes), audit.verdicts
     judged, matches = len(verdicts) - verdicts.count(None), int(sizes[:, :MATCH_TIERS].sum())
     beyond = _beyond(audit)
@@ -128,12 +128,12 @@ def report(audit: Audit) -> Report:
             least=number(least),
         )
         unknown = Estimate(None)
-        return Report(*known, *known_sizes, said, unknown, unknown, unknown, beyond, None, agreement, [])
+        return AuditReport(*known, *known_sizes, said, unknown, unknown, unknown, beyond, None, agreement, [])
     fitted = Calibration(pages := _pages(audit), np.zeros((1, 0)), audit.seed)
     counts = fitted.counts(np.zeros(len(pages.tier), int), 1)
     (precision,), (recall,) = accuracy.precision(counts, np.array([matches])), accuracy.recall(counts)
     (count,) = accuracy.limited(counts.total)
-    return Report(
+    return AuditReport(
         *known,
         *known_sizes,
         _sentence(judged, matches, precision, recall, count),
@@ -254,7 +254,7 @@ def _periods(audit: Audit, fitted: Calibration) -> Evenness | None:
 def evenness(names: list[str], counts: Counts, matches: np.ndarray, *, of_times: bool) -> Evenness:
     odd = accuracy.uneven(counts, matches)
     measured = zip(names, accuracy.precision(counts, matches), accuracy.recall(counts), strict=True)
-    parts = [Part(*each, at in odd) for at, each in enumerate(measured)]
+    parts = [AuditedPart(*each, at in odd) for at, each in enumerate(measured)]
     if odd:
         said = (
             _("The matcher errs differently in different periods, so the raw trend is partly its own.")

@@ -11,7 +11,7 @@ from topoi_app.research.matching.selection import Selection
 from topoi_app.research.question.query import Query
 from topoi_app.research.stats.sampling import MATCH_TIERS
 from topoi_app.research.views.auditing.audit import Audit, Reading
-from topoi_app.research.views.auditing.report import Report, report
+from topoi_app.research.views.auditing.report import AuditReport, report
 from topoi_app.research.views.judging import Deck, deck
 
 
@@ -25,7 +25,7 @@ class BlindPage:
 
 
 @dataclass(frozen=True)
-class Sheet(Report):
+class AuditSheet(AuditReport):
     build: str
     notices: list[str]
     # As a query string.
@@ -47,7 +47,7 @@ def rows_now(build: Build, audit: Audit) -> list[int | None]:
     return [own.row if (own := found.get(anchor)) and own.same_text else None for anchor in audit.anchors]
 
 
-def sheet(build: Build, audit: Audit, reading: Reading) -> Sheet:
+def sheet(build: Build, audit: Audit, reading: Reading) -> AuditSheet:
     rows = rows_now(build, audit)
     present = [row for row in rows if row is not None]
     ids = {row: anchor.page for row, anchor in zip(present, anchors(build, present), strict=True)}
@@ -59,7 +59,7 @@ def sheet(build: Build, audit: Audit, reading: Reading) -> Sheet:
             lost,
         )
         notices.append(said % {"count": number(lost)})
-    return Sheet(
+    return AuditSheet(
         **vars(report(audit)),
         build=build.id,
         notices=notices,

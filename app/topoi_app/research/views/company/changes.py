@@ -7,7 +7,7 @@ import numpy as np
 from topoi.i18n import _, number
 from topoi.steps import TIME_FIELDS
 from topoi_app.research.stats import estimates, words
-from topoi_app.research.views.company.surroundings import Part, Surroundings
+from topoi_app.research.views.company.surroundings import Portion, Surroundings
 from topoi_app.research.views.counting.groups import check_field, held_fields
 from topoi_app.research.views.counting.sentences import with_held
 from topoi_app.research.views.distinguish import FALSE_DISCOVERY_RATE
@@ -43,7 +43,7 @@ class Changes:
     words: list[Change]
 
 
-def _pairs(around: Surroundings) -> list[tuple[Part, Part]]:
+def _pairs(around: Surroundings) -> list[tuple[Portion, Portion]]:
     """Two groups against each other; a period against those before it; any other group against the rest."""
     groups, split = around.groups, around.selection.query.split
     if len(groups) == 2:
@@ -58,7 +58,9 @@ def _pairs(around: Surroundings) -> list[tuple[Part, Part]]:
     return [(each, around.union(others, groups[:at] + groups[at + 1 :])) for at, each in enumerate(groups)]
 
 
-def changes(around: Surroundings, strongest: np.ndarray, whole: words.Spread) -> tuple[Changes, np.ndarray]:
+def changes(
+    around: Surroundings, strongest: np.ndarray, whole: words.WordSpread
+) -> tuple[Changes, np.ndarray]:
     """Among the strongest words of all pages, as columns of the windows. With those that changed."""
     lemmas, rows, usage = around.windows
     able = (whole.count >= _LEAST_COUNT) & (whole.works >= estimates.MIN_MATCHING_WORKS)

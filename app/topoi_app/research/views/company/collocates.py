@@ -11,7 +11,7 @@ from topoi_app.research.stats import words
 from topoi_app.research.stats.uncertainty import MIN_MATCHING_WORKS, divide
 from topoi_app.research.views.causes import Cause
 from topoi_app.research.views.company.changes import Changes, changes
-from topoi_app.research.views.company.surroundings import Part, Surroundings
+from topoi_app.research.views.company.surroundings import Portion, Surroundings
 from topoi_app.research.views.table import Table
 
 LISTED = 100
@@ -102,7 +102,7 @@ class _Scored:
     """The words around the occurrences of one part, by their columns in the windows."""
 
     def __init__(
-        self, around: Surroundings, part: Part, least_works: int = 0, whole: "_Scored | None" = None
+        self, around: Surroundings, part: Portion, least_works: int = 0, whole: "_Scored | None" = None
     ) -> None:
         self._text, self._part, self._lemmas, self._span = around.text, part, around.windows[0], around.span
         self.found, usage = around.found.on(part.pages), around.usage(part.pages)

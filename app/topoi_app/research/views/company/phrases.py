@@ -10,12 +10,12 @@ from scipy.sparse import csr_array
 from topoi import words
 from topoi.i18n import _, number
 from topoi_app.research.corpus.build import Build
-from topoi_app.research.corpus.occurrences import Occurrences
+from topoi_app.research.corpus.occurrences import TextOccurrences
 from topoi_app.research.corpus.text import Text, offsets, text_of
 from topoi_app.research.matching.selection import Selection
-from topoi_app.research.stats.words import Usage, spread
+from topoi_app.research.stats.words import WordUse, spread
 from topoi_app.research.views.causes import Cause
-from topoi_app.research.views.company.surroundings import Part, Surroundings
+from topoi_app.research.views.company.surroundings import Portion, Surroundings
 from topoi_app.research.views.table import Table
 
 # The most words that a phrase has besides hers.
@@ -74,12 +74,12 @@ class Phrases:
         return Table(["group", "phrase", "length", "count", "works"], rows)
 
 
-def _openings(text: Text, found: Occurrences) -> np.ndarray:
+def _openings(text: Text, found: TextOccurrences) -> np.ndarray:
     """The earliest start of a phrase for each. One with several of her words belongs to the first."""
     return np.maximum(text.starts[found.row], np.append(0, found.first[:-1] + 1))
 
 
-def _runs(text: Text, found: Occurrences) -> Iterator[tuple[int, np.ndarray, np.ndarray, np.ndarray]]:
+def _runs(text: Text, found: TextOccurrences) -> Iterator[tuple[int, np.ndarray, np.ndarray, np.ndarray]]:
     """All phrases of one shape at a time: their length, and each one's occurrence, start and hash."""
     openings, ends, widths = _openings(text, found), text.starts[found.row + 1], found.last - found.first + 1
     longest = int(widths.min()) + ADDED
@@ -97,7 +97,7 @@ def _runs(text: Text, found: Occurrences) -> Iterator[tuple[int, np.ndarray, np.
                 yield length, which[whole], start[whole], hashes[whole]
 
 
-def beginnings(build: Build, found: Occurrences, phrase: str) -> tuple[np.ndarray, int]:
+def beginnings(build: Build, found: TextOccurrences, phrase: str) -> tuple[np.ndarray, int]:
     """For each occurrence, where this phrase around it begins, or -1; and the phrase's length."""
     text, openings = text_of(build), _openings(text_of(build), found)
     wanted = [number for piece in phrase.split() for number in _moderns(build, piece)]
@@ -163,7 +163,7 @@ def phrases(selection: Selection) -> Phrases:
         which, start, hashes = map(np.concatenate, zip(*runs, strict=True))
         _hashes, example, kind = np.unique(hashes, return_index=True, return_inverse=True)
         having = csr_array((np.ones(len(which), np.int32), (which, kind)), (len(found), len(example)))
-        usage = Usage(having, np.ones(len(found)), work)
+        usage = WordUse(having, np.ones(len(found)), work)
         whole = spread(usage)
         able, least = np.flatnonzero((whole.count > 1) & ~whole.confined), whole.least
         best = able[np.lexsort([start[example[able]], -whole.count[able]])[: selection.query.rows]]
@@ -196,7 +196,7 @@ def phrases(selection: Selection) -> Phrases:
 
 
 def _sentence(
-    text: Text, found: Occurrences, listed: list[Phrase], places: list[tuple[int, int, int]]
+    text: Text, found: TextOccurrences, listed: list[Phrase], places: list[tuple[int, int, int]]
 ) -> str:
     """It names the commonest that neither begin nor end with a stop word, if there are any."""
     ends = np.array([(start, start + length - 1) for _row, start, length in places], int).reshape(-1, 2)
@@ -209,5 +209,5 @@ def _sentence(
     )
 
 
-def _column(part: Part, works: np.ndarray) -> Column:
+def _column(part: Portion, works: np.ndarray) -> Column:
     return Column(len(works), len(np.unique(works)), part.link(), part.name, part.conditions)

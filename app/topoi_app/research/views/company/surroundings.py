@@ -15,7 +15,7 @@ from topoi_app.research.corpus.text import counts_on, text_of
 from topoi_app.research.matching.occurring import occurring, scope_pages
 from topoi_app.research.matching.selection import Selection
 from topoi_app.research.question.query import GROUPS, Query
-from topoi_app.research.stats.words import Usage
+from topoi_app.research.stats.words import WordUse
 from topoi_app.research.views.causes import Cause, why_no_line
 from topoi_app.research.views.counting.groups import groups, held_fields, left_out
 
@@ -25,7 +25,7 @@ MOST_WORDS, SAMPLED_WORDS = 3_000_000, 600_000
 
 
 @dataclass(frozen=True)
-class Part:
+class Portion:
     """All pages of a question, or a group of them."""
 
     name: str
@@ -70,10 +70,10 @@ class Surroundings:
             self.notices.append(sampled(self.sample))
         self.whole = self._part(_("all pages"), [], self.selection.query, None)
 
-    def _part(self, name: str, conditions: list[str], query: Query, cells: np.ndarray | None) -> Part:
+    def _part(self, name: str, conditions: list[str], query: Query, cells: np.ndarray | None) -> Portion:
         ungrouped = query.but(split="", **{each: [] for each in GROUPS})
         among = scope_pages(self.selection.but(query) if conditions and cells is None else self.selection)
-        return Part(
+        return Portion(
             name,
             conditions,
             ungrouped,
@@ -83,7 +83,7 @@ class Surroundings:
         )
 
     @cached_property
-    def groups(self) -> list[Part]:
+    def groups(self) -> list[Portion]:
         """Of a split, those from the first to the last in which her words occur."""
         found = groups(self.selection, MOST_GROUPS) if len(self.found) else []
         self.notices += left_out(self.selection, found) if found else []
@@ -92,13 +92,13 @@ class Surroundings:
         found = found[used[0] : used[-1] + 1] if used else []
         return [self._part(g.name, g.conditions, query.within(g.conditions), g.cells) for g in found]
 
-    def union(self, name: str, parts: list[Part]) -> Part:
+    def union(self, name: str, parts: list[Portion]) -> Portion:
         """Of groups of a split."""
         conditions = [each for part in parts for each in part.conditions]
         cells = np.any([part.cells for part in parts if part.cells is not None], axis=0)
         return self._part(name, conditions, self.selection.query.within(conditions), cells)
 
-    def rest(self, part: Part) -> Part:
+    def rest(self, part: Portion) -> Portion:
         opposite = [self.build.fields.ours("outside", orjson.dumps(part.conditions).decode())]
         return self._part(_("all other pages"), opposite, self.selection.query.within(opposite), None)
 
@@ -109,7 +109,7 @@ class Surroundings:
         return self.build.cells.strata(*hold) if hold else None
 
     @cached_property
-    def windows(self) -> tuple[np.ndarray, np.ndarray, Usage]:
+    def windows(self) -> tuple[np.ndarray, np.ndarray, WordUse]:
         """The lemmas in the windows, the pages that have windows, and each one's counts of those lemmas."""
         text = self.text
         places, rows = self.found.windows(text, self.span)
@@ -121,14 +121,14 @@ class Surroundings:
             (np.ones_like(columns), columns, starts.astype(np.int32)), (len(rows), np.count_nonzero(present))
         )
         strata = None if self.strata is None else self.strata[text.cell[rows]]
-        return np.flatnonzero(present), rows, Usage(counts, np.diff(starts), text.work[rows], strata)
+        return np.flatnonzero(present), rows, WordUse(counts, np.diff(starts), text.work[rows], strata)
 
-    def usage(self, pages: np.ndarray) -> Usage:
+    def usage(self, pages: np.ndarray) -> WordUse:
         """For a mask of pages."""
         _lemmas, rows, usage = self.windows
         return usage if pages[rows].all() else usage.take(np.flatnonzero(pages[rows]))
 
-    def counts(self, part: Part, lemmas: np.ndarray) -> csr_array:
+    def counts(self, part: Portion, lemmas: np.ndarray) -> csr_array:
         """Cells by these lemmas, on all its pages. The groups of a split share one pass over the corpus."""
         if part.conditions and part.cells is None:
             return counts_on(self.build, part.among).of(lemmas)

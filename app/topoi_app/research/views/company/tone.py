@@ -15,7 +15,7 @@ from topoi_app.research.stats import estimates, words
 from topoi_app.research.stats.estimates import Contrast, Estimate, Sums
 from topoi_app.research.stats.uncertainty import divide
 from topoi_app.research.views.causes import Cause
-from topoi_app.research.views.company.surroundings import Part, Surroundings
+from topoi_app.research.views.company.surroundings import Portion, Surroundings
 from topoi_app.research.views.counting import measures
 from topoi_app.research.views.counting.groups import held_fields
 from topoi_app.research.views.counting.sentences import with_held
@@ -55,7 +55,7 @@ class Side:
 
 
 @dataclass(frozen=True)
-class Level:
+class ToneLevel:
     name: str
     conditions: list[str]
     occurrences: int
@@ -70,14 +70,14 @@ class Level:
 
 
 @dataclass(frozen=True)
-class Tone(Level):
+class Tone(ToneLevel):
     build: str
     notices: list[str]
     span: int
     sample: int
     lexicon: str
     struck: list[str]
-    groups: list[Level]
+    groups: list[ToneLevel]
     # Of exactly two groups: the first one's lean less the second's.
     difference: Estimate | None
     comparison: str | None
@@ -136,8 +136,8 @@ def tones(build: Build, struck: list[str]) -> np.ndarray:
 
 
 def _level(
-    around: Surroundings, part: Part, tone: np.ndarray, most: int | None, weights: np.ndarray | None
-) -> Level:
+    around: Surroundings, part: Portion, tone: np.ndarray, most: int | None, weights: np.ndarray | None
+) -> ToneLevel:
     """`weights`, by stratum, are for the near words."""
     text, cells, lemmas = around.text, around.build.cells, np.flatnonzero(tone != 0)
     present, rows, _all = around.windows
@@ -198,7 +198,7 @@ def _level(
         held_fields(around.selection),
         part.saying(_sentence(shares, approving, disapproving)),
     )
-    return Level(
+    return ToneLevel(
         part.name,
         part.conditions,
         len(found),
@@ -246,7 +246,7 @@ def _weights(around: Surroundings, tone: np.ndarray) -> Sequence[np.ndarray | No
     )
 
 
-def _comparison(a: Level, b: Level, difference: Estimate) -> str:
+def _comparison(a: ToneLevel, b: ToneLevel, difference: Estimate) -> str:
     if difference.side is None:
         return _("Too few works have such words to compare the two groups.")
     parts = {"a": a.name, "b": b.name, "gap": measures.gap(difference, "share")}
@@ -269,7 +269,7 @@ def _comparison(a: Level, b: Level, difference: Estimate) -> str:
     }[difference.side]
 
 
-def _leaning(groups: list[Level]) -> str | None:
+def _leaning(groups: list[ToneLevel]) -> str | None:
     more, less = (
         "; ".join(each.name for each in groups if each.lean.side == side) or "–" for side in (1, -1)
     )

@@ -38,7 +38,7 @@ NAMES, TOPICS, SPELLINGS, SAMPLES = 10, 5, 50, 4
 
 
 @dataclass(frozen=True)
-class Counted:
+class NameCounts:
     pages: int
     works: int
     occurrences: int
@@ -46,18 +46,18 @@ class Counted:
 
 
 @dataclass(frozen=True)
-class Spelling(Counted):
+class Spelling(NameCounts):
     spelling: str
 
 
 @dataclass(frozen=True)
-class Namesake(Counted):
+class Namesake(NameCounts):
     id: str
     kind: str
 
 
 @dataclass(frozen=True)
-class Companion:
+class Tie:
     # The pages that it shares with the name, and the works of those pages.
     pages: int
     works: int
@@ -70,18 +70,18 @@ class Companion:
 
 
 @dataclass(frozen=True)
-class NameCompanion(Companion):
+class NameCompanion(Tie):
     id: str
     name: str
 
 
 @dataclass(frozen=True)
-class TopicCompanion(Companion):
+class TopicCompanion(Tie):
     card: TopicCard
 
 
 @dataclass(frozen=True)
-class Profile(Counted):
+class Profile(NameCounts):
     build: str
     notices: list[str]
     sentence: str
@@ -293,7 +293,7 @@ class _Beside:
         pages, works, _occurrences = shared.of(at)
         without = "-" + self.selection.build.fields.ours("name", self.name)
         return vars(
-            Companion(
+            Tie(
                 pages,
                 works,
                 pages / len(self.rows),
