@@ -34,7 +34,7 @@ VIEWS = {
     "topic": "topics/nouns:0",
     "word": "words/Krieg",
     "names": "names?concept=Krieg&rows=3",
-    "name": "names/person:Napoleon",
+    "name": "names/place:Frankreich",
     "name_corrections": "names/corrections",
     "volume": "volumes/v1",
     "volumes": "volumes?concept=Krieg&count=3",
