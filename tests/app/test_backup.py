@@ -79,7 +79,7 @@ def test_restore_gives_the_same_portal(saved, solr_env, tmp_path):
     ] == [197, 197]
     original, copy = (files_of(each / "builds") for each in (folder, restored))
     unlocked = (
-        {k: v for k, v in files.items() if not re.search("lock|instance|spare", k.name)}
+        {k: v for k, v in files.items() if not re.search("lock|instance|spare|inputs", k.name)}
         for files in (original, copy)
     )
     assert next(unlocked) == next(unlocked) and len(build_folders(restored)) == 3

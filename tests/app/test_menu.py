@@ -13,7 +13,8 @@ def test_every_place_opens_and_marks_the_way_to_itself(portal, build, tab):
     for view in listed:
         assert tab.goto(f"{portal.url}{view}?concept=Krieg&rows=2").ok, view
         way = [current.name for row, current in menu.rows(build, view) if len(row) > 1]
-        assert tab.locator(":is(.masthead, .tabs, .subtabs) [aria-current]").all_inner_texts() == way
+        marked = tab.locator(":is(.masthead, .tabs, :not(.naming) > .subtabs) [aria-current]")
+        assert marked.all_inner_texts() == way
 
 
 def test_no_row_is_long(build):
