@@ -22,7 +22,7 @@ PERIODS = 12
 UNSURE = 0.5
 # The priors, in log odds, each a mean and a spread: the last tier of the matches, the step to each better
 # one, the step across the cut, and the step to each further tier.
-_AT_CUT, _UP, _ACROSS, _DOWN = (0.8, 2.2), (1.1, 0.7), (-1.6, 1.8), (-0.9, 0.35)
+_AT_CUT, _UP, _ACROSS, _DOWN = (0.8, 2.2), (1.1, 0.7), (-1.6, 1.8), (-0.77, 0.38)
 # How far all steps of one kind may be steeper or flatter together.
 _UP_TOGETHER, _DOWN_TOGETHER = 0.8, 0.3
 # How far a time may differ, by a slow drift and by itself; and a group.
