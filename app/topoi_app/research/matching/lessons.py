@@ -24,14 +24,18 @@ def concept_of(build: Build, query: Query, text: str) -> Concept:
     return taught(build, concept, lesson.decided) if query.rank == "blend" else concept
 
 
+def matches(build: Build, concept: Concept, cut: float) -> sets.PageSet:
+    """Those of one concept by the blend, less what it excludes."""
+    unwanted = scoring.excluding(concept.excluded_words, concept.wording.excluded_topics)
+    return sets.all_of(evidence.matching(build, concept, "blend", cut), but=unwanted)
+
+
 def taught(build: Build, concept: Concept, verdicts: Verdicts) -> Concept:
     """What these verdicts, and no others, make of a concept."""
     plain, cut = replace(concept, learnt=None), evidence.DEFAULT_CUTS["blend"]
     if not verdicts:
         return plain
-    unwanted = scoring.excluding(plain.excluded_words, plain.wording.excluded_topics)
-    matching = sets.all_of(evidence.matching(build, plain, "blend", cut), but=unwanted)
-    begun = learning.start(build, evidence.evidence(build, plain, "blend"), matching, cut)
+    begun = learning.start(build, evidence.evidence(build, plain, "blend"), matches(build, plain, cut), cut)
     vocabulary = build.vocabulary
     forms = (
         form for each in plain.wording.unticked_words for form in vocabulary.spellings(words.plain(each))

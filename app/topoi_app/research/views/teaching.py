@@ -9,9 +9,7 @@ from topoi.i18n import _, number
 from topoi_app.research.corpus import sets
 from topoi_app.research.corpus.index import Breakdown
 from topoi_app.research.corpus.sets import PageSet
-from topoi_app.research.matching import evidence
-from topoi_app.research.matching.concepts import Concept
-from topoi_app.research.matching.lessons import taught as with_verdicts
+from topoi_app.research.matching import evidence, lessons
 from topoi_app.research.matching.references import Reference, references
 from topoi_app.research.matching.selection import Selection
 from topoi_app.research.question import keywords
@@ -66,11 +64,11 @@ def progress(selection: Selection) -> Progress:
     """For a selection of one concept."""
     build, (concept,) = selection.build, selection.concepts
     decided = concept.lesson.decided if concept.lesson else ()
-    earlier = [with_verdicts(build, concept, decided[: -rounds * ROUND]) for rounds in (1, 2)]
+    earlier = [lessons.taught(build, concept, decided[: -rounds * ROUND]) for rounds in (1, 2)]
     match = selection.match()
     breakdowns = {".year": Breakdown(".year")}
     for at, each in enumerate(earlier if decided else ()):
-        before = _matching(selection, each)
+        before = lessons.matches(build, each, selection.cut)
         breakdowns |= {f"before {at}": Breakdown(before, ignoring=[match]), f"both {at}": Breakdown(before)}
     found = build.index.ranked([*selection.scope, match], rows=0, breakdowns=breakdowns)
     counts = {name: own.get("", 0) for name, own in found.counts.items()}
@@ -100,11 +98,6 @@ def progress(selection: Selection) -> Progress:
         _advice(len(decided), enough, settled),
         histogram(selection, found.counts[".year"]),
     )
-
-
-def _matching(selection: Selection, concept: Concept) -> PageSet:
-    wanted = evidence.matching(selection.build, concept, "blend", selection.cut)
-    return sets.all_of(wanted, but=selection.ruled_out())
 
 
 def _advice(judged: int, enough: bool, settled: bool) -> str:
