@@ -7,9 +7,10 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
+from babel.lists import format_list
 
 from topoi.errors import TopoiError
-from topoi.i18n import _
+from topoi.i18n import _, language
 from topoi.steps import TIME_FIELDS
 from topoi_app.research.corpus.topics import TopicCard
 from topoi_app.research.matching.selection import Selection
@@ -92,6 +93,8 @@ class Comparison:
     raw: Reading
     # The fields held constant, with a comma between two.
     hold: str
+    # The same, in the reader's language.
+    hold_name: str
     adjusted: Verdict | None
     adjusted_sentence: str | None
     groups: list[GroupResult]
@@ -114,7 +117,7 @@ class Comparison:
 
     def readings(self) -> list[tuple[str, Reading]]:
         """Every contrast of the first two groups, with what was held constant for it."""
-        return [*_readings(self.verdict), *_readings(self.adjusted, self.hold)]
+        return [*_readings(self.verdict), *_readings(self.adjusted, self.hold_name)]
 
     def ranked(self) -> list[GroupResult]:
         """The groups of a split by their value; times and her own groups in their order."""
@@ -232,6 +235,7 @@ def compare(selection: Selection, audit: Audit | None = None) -> Comparison:
         verdict,
         verdict.plain,
         ", ".join(map(build.fields.written, hold)),
+        format_list(list(map(build.fields.spoken, hold)), locale=language.get()),
         adjusted,
         sentence(selection, adjusted, *names, hold) if adjusted else None,
         results,

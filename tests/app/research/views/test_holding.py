@@ -102,6 +102,12 @@ def test_every_view_of_groups_obeys_both(schools):
     assert "share difference, decade, subject held constant" in table
 
 
+def test_the_chart_names_what_is_held_in_the_readers_language(schools):
+    asked = {"q": "colony", "hold": BOTH, **GROUPS}
+    page = schools.get("compare", params=asked, headers={"Accept-Language": "de"}).text
+    assert "Jahrzehnt und subject konstant gehalten" in page and "decade, subject" not in page
+
+
 def test_groups_without_a_common_combination_are_not_compared(schools):
     found = schools.api("compare", q="colony", hold=["decade", "school"], **GROUPS)
     assert found["adjusted_sentence"].startswith("The groups share no combination of “decade” and “school”")
