@@ -60,8 +60,9 @@ class Citation:
     url: str
     language: str
     note: str
-    # Of a chunk: its number and its first words.
+    # A chunk's number.
     chunk: str
+    # The first words, where there is no page number.
     opening: str
     is_newspaper: bool = False
 
@@ -84,8 +85,8 @@ def _line(text: str | None) -> str:
 
 
 def openings(build: Build, pages: Iterable[Reference]) -> dict[str, str]:
-    """The first words of the chunks among a build's pages, by which they are found in any edition."""
-    rows = {page.id: find_row(build, page.id) for page in pages if page.chunk}
+    """The first words of those pages that have no page number, by which they are found in any edition."""
+    rows = {page.id: find_row(build, page.id) for page in pages if page.chunk or not page.page}
     texts = build.index.texts(list(rows.values()))
     return {
         page: " ".join(text[:200].split()[:_OPENING_WORDS]) for page, text in zip(rows, texts, strict=True)
@@ -102,10 +103,11 @@ def _written(date: str, language: str) -> str:
     return _("Date of the text: %(date)s.", date=date)
 
 
-def _chunk(page: Reference, opening: str, language: str) -> tuple[str, str]:
+def _place(page: Reference, opening: str, language: str) -> tuple[str, str]:
     """Its locator and a note."""
     _speak(language)
-    return _("chunk %(page)s", page=page.page), opening and _("Begins: “%(words)s …”", words=opening)
+    locator = _("chunk %(page)s", page=page.page) if page.chunk else page.page
+    return locator, opening and _("Begins: “%(words)s …”", words=opening)
 
 
 def cite(
@@ -117,7 +119,7 @@ def cite(
         return [_line(value) for value in page.metadata.get(english) or page.metadata.get(german, [])]
 
     address = page.url or (portal + links.page(build, page.id) if portal else "")
-    locator, begins = copy_context().run(_chunk, page, opening, language) if page.chunk else (page.page, "")
+    locator, begins = copy_context().run(_place, page, opening, language)
     date = Date.stored(page.date) if page.date else None
     # The page number and the publisher are those of a later print, which is then what is cited.
     if printed := next(filter(_PRINTED.fullmatch, values("printed", "printed")), None):

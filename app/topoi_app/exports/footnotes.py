@@ -44,12 +44,12 @@ def _date(date: Date | None) -> str:
 
 
 def _locator(cited: Citation) -> str:
-    if not cited.chunk:
-        return cited.page and _("p. %(page)s", page=cited.page)
-    if not cited.opening:
+    if cited.opening:
+        # No other copy of the text has our chunks or rows, but every one has these words.
+        return _("at “%(words)s …”", words=cited.opening)
+    if cited.chunk:
         return _("chunk %(page)s", page=cited.chunk)
-    # No other copy of the text has our chunks, but every one has these words.
-    return _("at “%(words)s …”", words=cited.opening)
+    return cited.page and _("p. %(page)s", page=cited.page)
 
 
 def _joined(*parts: str) -> str:

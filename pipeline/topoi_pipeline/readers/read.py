@@ -28,7 +28,7 @@ from topoi_pipeline.shards import Corpus, Origin, Problem, Shard
 Item = TypeVar("Item")
 
 # Raise it whenever a reader's result changes: cached results carry it in their key.
-VERSION = 17
+VERSION = 18
 SHARD_BYTES = 8 * MB
 # Reading a byte of these formats yields far less than a byte of text.
 _BYTES_A_CHARACTER = {"mets": 10, "didl": 10, "pages": 10, "pdf": 20}

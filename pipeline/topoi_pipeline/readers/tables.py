@@ -154,12 +154,12 @@ def _pages(
     page = Page(
         page_id,
         volume,
-        label or str(taken[volume.id]),
+        label,
         _text(row[columns.fields["text"]]),
         columns.get(row, "chapter") or None,
         web_address(url) if url else None,
         image_address(image, source.path.parent) if image else None,
-        chunk=not label,
+        chunk=not is_whole,
     )
     if is_whole:
         yield from bounded(page, options)

@@ -41,6 +41,7 @@ def note(language="en", opening="", **changes):
             "Erdkunde (1871–1873), p. 14, https://example.org/1.",
         ),
         ({"chunk": True, "opening": "Es war\neinmal"}, "Erdkunde (1871), at “Es war einmal …”."),
+        ({"page": "", "opening": "Es war einmal"}, "Erdkunde (1871), at “Es war einmal …”."),
         ({"metadata": {"author": list("ABCD")}}, "A et al., Erdkunde (1871), p. 14."),
         (
             {"metadata": BOOK, "chapter": "Asien"},

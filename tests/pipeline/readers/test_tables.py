@@ -190,9 +190,8 @@ def test_a_hidden_sheet_is_named(shelf):
 
 
 def test_a_row_without_a_page_column_has_no_page_number(shelf):
-    assert [(page["id"], page["chunk"]) for page in shelf.pages({"a.csv": "id,text\nx,Eins\n"})] == [
-        ("x", True)
-    ]
+    (page,) = shelf.pages({"a.csv": "id,text\nx,Eins\n"})
+    assert (page["id"], page["page"], page["chunk"]) == ("x", "", False)
 
 
 def test_books_as_json_lines(shelf):
