@@ -39,6 +39,11 @@ def reworded(build: Build, query: Query, position: int, wording: object, view: s
     return query.with_concept(position, str(wording)).but(build=build.id).link(view)
 
 
+def about_concept(query: Query, view: str, position: int) -> str:
+    """A view that works on one of the question's concepts."""
+    return with_params(query.link(view), position=position) if position else query.link(view)
+
+
 def with_params(address: str, **params: object) -> str:
     return f"{address}{'&' if '?' in address else '?'}{urlencode(params, safe=':,')}"
 

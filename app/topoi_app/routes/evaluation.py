@@ -11,8 +11,9 @@ from topoi.i18n import _
 from topoi_app.research.matching.notices import on_rebuilding
 from topoi_app.research.matching.selection import Selection
 from topoi_app.research.views.evaluation import assessment, methods, trec
-from topoi_app.research.views.evaluation.assessment import decided, question_key, question_name, rows_of
+from topoi_app.research.views.evaluation.assessment import decided, question_key, question_name
 from topoi_app.research.views.judging import ROUND, deck
+from topoi_app.research.views.page import find_row
 from topoi_app.routes.answers import Answers
 from topoi_app.routes.context import OpenWorkspace, Selected
 from topoi_app.routes.forms import redirect
@@ -43,14 +44,12 @@ def evaluation(request: Request, selection: Selected, workspace: OpenWorkspace, 
     build, query = selection.build, selection.query
     result = evaluate(selection.but(query.but(rows=ROUND)), workspace, reader)
     verdicts = judgements(workspace, build, reader, question_key(selection)).verdicts
-    rows = rows_of(build, [each.id for each in result.pages])
+    rows = [find_row(build, each.id) for each in result.pages]
     return page(
         request,
         "evaluate.html",
         result=result,
-        deck=deck(
-            selection, [rows[each.id] for each in result.pages], verdicts, blind=True, start=query.start
-        ),
+        deck=deck(selection, rows, verdicts, blind=True, start=query.start),
         questions=judged_questions(workspace, build, reader),
     )
 

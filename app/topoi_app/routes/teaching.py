@@ -115,5 +115,5 @@ def import_judgements(
     build, (concept,) = selection.build, teaching.alone(selection, position).concepts
     verdicts = read_judgements(build, file.filename or "", file.file.read())
     wording = request.app.state.lessons.teach(build, owner, concept.wording, verdicts)
-    address = selection.query.with_concept(position, str(wording)).link("teach")
-    return redirect(request, links.with_params(address, position=position))
+    taught = selection.query.with_concept(position, str(wording))
+    return redirect(request, links.about_concept(taught, "teach", position))

@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from topoi.files import fingerprint
 from topoi_app.research.corpus.build import Build
@@ -18,6 +16,7 @@ from topoi_app.research.stats.leads import CLEAR, leading_shares
 from topoi_app.research.views.evaluation.methods import runs, taught_pages
 from topoi_app.research.views.evaluation.metrics import TOP, Metrics, metrics
 from topoi_app.research.views.judging import ROUND
+from topoi_app.research.views.page import find_row
 
 # With fewer relevant pages than this, no lead is clear.
 _FEWEST_RELEVANT = 10
@@ -81,13 +80,6 @@ def question_name(key: str) -> str:
     return fingerprint(key)[:8]
 
 
-def rows_of(build: Build, pages: list[str]) -> dict[str, int]:
-    """For those that the build has."""
-    ids = build.bundle.pages["id"]
-    rows = pc.indices_nonzero(pc.is_in(ids, pa.array(pages, pa.string())))
-    return dict(zip(ids.take(rows).to_pylist(), rows.to_pylist(), strict=True))
-
-
 def pool(found: dict[str, list[str]], key: str) -> list[str]:
     """Every method's first ten pages, shuffled, then the next ten: fair to all wherever she stops."""
     best: dict[str, int] = {}
@@ -123,9 +115,8 @@ def assess(selection: Selection, verdicts: Mapping[int, Verdict]) -> Assessment:
     found = runs(selection) if selection.sought else {}
     seen = taught_pages(selection)
     judgements = decided(build, {row: verdict for row, verdict in verdicts.items() if row not in seen})
-    rows = rows_of(build, pooled := pool(found, key))
-    pooled.sort(key=lambda page: rows[page] in verdicts)
-    shown = [rows[page] for page in pooled[query.start : query.start + query.rows]]
+    pooled = sorted((find_row(build, page) for page in pool(found, key)), key=verdicts.__contains__)
+    shown = pooled[query.start : query.start + query.rows]
     marker = Marker.of(selection, topics=False)
     pages = [
         Pooled(
@@ -140,7 +131,7 @@ def assess(selection: Selection, verdicts: Mapping[int, Verdict]) -> Assessment:
         selection.notices,
         question_name(key),
         len(pooled),
-        sum(rows[page] not in verdicts for page in pooled),
+        sum(row not in verdicts for row in pooled),
         sum(judgements.values()),
         pages,
         {method: metrics(run, judgements) for method, run in found.items()},

@@ -12,7 +12,7 @@ from topoi_app.research.corpus.build import Build
 from topoi_app.research.matching.selection import Selection
 from topoi_app.research.question.query import Query
 from topoi_app.research.views.evaluation import trec
-from topoi_app.research.views.evaluation.assessment import question_key, rows_of
+from topoi_app.research.views.evaluation.assessment import question_key
 from topoi_app.research.views.evaluation.methods import runs
 from topoi_app.research.views.evaluation.metrics import metrics
 
@@ -100,7 +100,7 @@ def report(
             raise TopoiError(
                 f"Question {name} has no judgements; judge its pages in the portal, or add it to --qrels."
             )
-        if gold and (unknown := own.keys() - rows_of(build, list(own)).keys()):
+        if gold and (unknown := [page for page in own if build.row(page) is None]):
             raise TopoiError(
                 f"The gold file names page “{min(unknown)}”, which this corpus lacks; correct its ids."
             )
