@@ -8,8 +8,9 @@ BIN := .venv/bin
 demo: install
 	$(BIN)/topoi demo $(ARGS)
 
+# The whole suite is spread over the cores; what ARGS chooses runs in one process.
 test: .venv/dev-installed browser
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest $(or $(ARGS),--numprocesses=logical --maxprocesses=4)
 
 check: .venv/dev-installed
 	$(BIN)/ruff check .

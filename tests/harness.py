@@ -5,7 +5,6 @@ import os
 import secrets
 import subprocess
 import threading
-import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from unittest import mock
@@ -138,14 +137,6 @@ def one_sentence(done):
     lines = [line for line in done.stderr.splitlines() if line.startswith("Error: ")]
     assert len(lines) == 1 and done.stderr.strip().endswith(lines[0]), done.stderr
     return lines[0]
-
-
-def eventually(condition, seconds=120):
-    deadline = time.monotonic() + seconds
-    while not (found := condition()):
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.02)
-    return found
 
 
 def _alive(test):

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from tests.harness import eventually
+from tests.running import eventually
 from tests.solrs import free_port, group
 from topoi.downloads import installed
 

@@ -1,22 +1,99 @@
 """Running the real command, as a user does."""
 
+import multiprocessing
 import os
 import re
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.parse import urljoin
 
 import requests
 
-TOPOI = str(Path(sys.executable).with_name("topoi"))
+INSTALLED = TOPOI = str(Path(sys.executable).with_name("topoi"))
+# Variables that are read as Python starts or imports.
+_READ_EARLY = "PYTHON", "LC_", "NUMBA_"
+
+_forks = multiprocessing.get_context("forkserver")
+_forks.set_forkserver_preload(["pytest", "tests.running", "tests.warm"])
 
 
-def topoi(*arguments, check=True, env=None):
-    done = subprocess.run(
-        [TOPOI, *map(str, arguments)], capture_output=True, text=True, env=os.environ | (env or {})
-    )
+def eventually(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+    return found
+
+
+def _become(arguments, env, streams, fresh):
+    for number, path in enumerate(streams):
+        os.dup2(os.open(path, os.O_RDWR), number)
+    if fresh:
+        os.execve(arguments[0], arguments, env)
+    sys.stdin = open(0, encoding="utf-8", closefd=False)  # noqa: SIM115
+    from tests import warm
+
+    warm.run(arguments, env)
+
+
+class Command:
+    """`topoi` in a process of its own: a fork of `warm.py`, or if `fresh` the installed program.
+
+    What it says on standard error goes to the test's own, unless it is to be `heard`.
+    """
+
+    def __init__(self, *arguments, env=None, typed="", fresh=False, heard=True):
+        self.arguments, self._folder = [TOPOI, *map(str, arguments)], TemporaryDirectory()
+        self._streams = [Path(self._folder.name, name) for name in ("in", "out", "err")[: 2 + heard]]
+        for stream, text in zip(self._streams, (typed, "", ""), strict=False):
+            stream.write_text(text, encoding="utf-8")
+        fresh = fresh or TOPOI != INSTALLED or any(name.startswith(_READ_EARLY) for name in env or ())
+        self.process = _forks.Process(
+            target=_become, args=[self.arguments, os.environ | (env or {}), self._streams, fresh]
+        )
+        self.process.start()
+
+    def stdout(self):
+        return self._streams[1].read_text(encoding="utf-8")
+
+    def stderr(self):
+        return self._streams[2].read_text(encoding="utf-8")
+
+    def finish(self):
+        self.process.join()
+        return subprocess.CompletedProcess(
+            self.arguments, self.process.exitcode, self.stdout(), self.stderr()
+        )
+
+    def portal(self):
+        """Once it says where it serves."""
+
+        def address():
+            return re.search(r"(http://\S+) .*\n", self.stdout())
+
+        eventually(lambda: address() or not self.process.is_alive(), 600)
+        assert address(), "the portal did not start"
+        return Portal(address()[1], self.process)
+
+    def stop(self):
+        self.process.terminate()
+        self.process.join()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.stop()
+        self._folder.cleanup()
+
+
+def topoi(*arguments, check=True, **options):
+    with Command(*arguments, **options) as command:
+        done = command.finish()
     assert "Traceback" not in done.stderr, done.stderr
     assert not (check and done.returncode), done.stderr
     return done
@@ -51,15 +128,9 @@ class Portal(requests.Session):
 
 
 @contextmanager
-def serving(folder, *options, env=None, command="serve"):
-    command = [TOPOI, command, str(folder), "--port", "0", "--no-browser", *options]
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, text=True, env=os.environ | (env or {})
-    ) as process:
-        try:
-            address = next(filter(None, (re.search(r"http://\S+", line) for line in process.stdout)), None)
-            assert address, "the portal did not start"
-            with Portal(address[0], process) as portal:
-                yield portal
-        finally:
-            process.terminate()
+def serving(folder, *options, command="serve", **how):
+    with (
+        Command(command, folder, "--port", 0, "--no-browser", *options, heard=False, **how) as server,
+        server.portal() as portal,
+    ):
+        yield portal

@@ -1,11 +1,8 @@
 """Portals that more than one person uses."""
 
 import json
-import os
 import shutil
-import subprocess
 import threading
-import time
 from contextlib import contextmanager
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -13,7 +10,7 @@ from urllib.parse import urlsplit
 
 import uvicorn
 
-from tests.running import TOPOI, Portal
+from tests.running import Command, Portal, topoi
 from topoi_app.server import listen
 
 PASSWORD = "Grüße aus Göttingen"
@@ -28,33 +25,19 @@ def shared_copy(built, folder, access):
 
 
 def user(*arguments, typed=""):
-    command = [TOPOI, "user", *map(str, arguments)]
-    done = subprocess.run(command, input=typed, capture_output=True, encoding="utf-8")
-    assert "Traceback" not in done.stderr, done.stderr
-    return done
+    return topoi("user", *arguments, typed=typed, check=False)
 
 
 @contextmanager
 def logged(folder, *options, env):
     """A served portal, whose `log()` gives the JSON lines that it has written while serving."""
-    command = [TOPOI, "serve", str(folder), "--port", "0", "--no-browser", *options]
-    file = folder / "stderr"
-    with (
-        file.open("w") as stderr,
-        subprocess.Popen(
-            command, stdout=subprocess.PIPE, stderr=stderr, text=True, env=os.environ | env
-        ) as process,
-    ):
-        try:
-            line = process.stdout.readline()
-            assert line, file.read_text()
-            start = len(file.read_text())
-            with Portal(next(word for word in line.split() if word.startswith("http://")), process) as portal:
-                portal.log = lambda: [json.loads(line) for line in file.read_text()[start:].splitlines()]
-                yield portal
-        finally:
-            process.terminate()
-        assert process.stdout.read() == ""
+    with Command("serve", folder, "--port", 0, "--no-browser", *options, env=env) as server:
+        with server.portal() as portal:
+            start = len(server.stderr())
+            portal.log = lambda: [json.loads(line) for line in server.stderr()[start:].splitlines()]
+            yield portal
+        server.stop()
+        assert len(server.stdout().splitlines()) == 1
 
 
 @contextmanager
@@ -82,14 +65,6 @@ def visitor(url, address=None):
 def sign_in(session, name, password=PASSWORD, headers=None, **more):
     form = {"name": name, "password": password, **more}
     return session.post("sign-in", data=form, headers=headers, allow_redirects=False)
-
-
-def eventually(look):
-    deadline = time.monotonic() + 20
-    while not (found := look()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return found
 
 
 @contextmanager

@@ -7,7 +7,8 @@ import socket
 import subprocess
 from contextlib import ExitStack, contextmanager, suppress
 
-from tests.harness import eventually, solr_of
+from tests.harness import solr_of
+from tests.running import eventually
 from topoi.errors import Unavailable
 from topoi.solr.download import SOLR_VERSION, solr_prefix
 
@@ -28,8 +29,7 @@ def install_dir(version=SOLR_VERSION):
 
 def java_env(version=SOLR_VERSION):
     java = (solr_prefix(version) / "bin/java").resolve()
-    # These Solrs live for seconds, so the optimising compiler would not pay.
-    return {"JAVA_HOME": str(java.parents[1]), "JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1"}
+    return {"JAVA_HOME": str(java.parents[1]), "JAVA_TOOL_OPTIONS": os.environ["TOPOI_JAVA_OPTIONS"]}
 
 
 @contextmanager

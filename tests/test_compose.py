@@ -8,7 +8,6 @@ from tests.cancelling import cancelled_search
 from tests.harness import (
     answers,
     build_here,
-    eventually,
     files_of,
     one_sentence,
     solr_of,
@@ -16,7 +15,7 @@ from tests.harness import (
     write_pages,
     write_settings,
 )
-from tests.running import Portal, topoi
+from tests.running import Portal, eventually, topoi
 from tests.stack import DOCKERFILE, Stack, compose_file, instructions
 from topoi.errors import TopoiError
 from topoi.project import Project

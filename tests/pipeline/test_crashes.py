@@ -12,7 +12,6 @@ from tests.harness import (
     answers,
     build_folders,
     build_here,
-    eventually,
     files_of,
     indexes_for,
     models_of,
@@ -23,7 +22,7 @@ from tests.harness import (
     tiny_project,
     write_settings,
 )
-from tests.running import serving, topoi
+from tests.running import eventually, serving, topoi
 from topoi.builds import sole_builder
 from topoi.errors import TopoiError, Unavailable
 from topoi.project import Project

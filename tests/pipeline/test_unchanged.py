@@ -11,7 +11,6 @@ from tests.harness import (
     OWN_SOLR,
     build_here,
     bundle_of,
-    eventually,
     report_here,
     served,
     solr_of,
@@ -19,6 +18,7 @@ from tests.harness import (
     write_pages,
     write_settings,
 )
+from tests.running import eventually
 from topoi.builds import publish
 from topoi.names import Correction
 from topoi.project import Project

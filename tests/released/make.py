@@ -17,7 +17,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from PIL import Image
 
-from tests import running, sharing
+from tests import running
 from tests.running import serving, topoi
 from tests.sharing import PASSWORD, sign_in, user
 
@@ -132,7 +132,7 @@ def record(portal):
 
 
 def main(command, folder, target):
-    running.TOPOI = sharing.TOPOI = command
+    running.TOPOI = command
     folder, target = Path(folder), Path(target)
     write_sources(folder)
     (folder / "corpus.toml").write_text(SETTINGS.format(seed=1))

@@ -10,6 +10,7 @@ import hashlib
 import json
 import os
 import secrets
+import shlex
 import shutil
 import signal
 import socket
@@ -107,7 +108,8 @@ def _command(home: Path, prefix: Path, port: int, heap_mb: int) -> list[str]:
     }
     memory = [f"-Xmx{heap_mb}m", "-XX:+UseParallelGC", "-XX:+ExitOnOutOfMemoryError", "-XX:-UsePerfData"]
     settings = [f"-D{name}={value}" for name, value in properties.items()]
-    return [str(prefix / "bin/java"), *memory, *settings, "-jar", "start.jar", "--module=http"]
+    own = shlex.split(os.environ.get("TOPOI_JAVA_OPTIONS", ""))
+    return [str(prefix / "bin/java"), *memory, *settings, *own, "-jar", "start.jar", "--module=http"]
 
 
 def _die_with_parent() -> None:

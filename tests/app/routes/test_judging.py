@@ -5,7 +5,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
-from tests.sharing import eventually
+from tests.running import eventually
 from tests.teaching import stored
 
 

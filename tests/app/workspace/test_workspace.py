@@ -3,7 +3,6 @@
 import re
 import shutil
 import sqlite3
-import subprocess
 import zipfile
 from contextlib import closing
 
@@ -14,7 +13,7 @@ from playwright.sync_api import expect
 from tests import schoolbooks
 from tests.app.exports.test_findings import save
 from tests.library import SETTINGS
-from tests.running import TOPOI, Portal, serving, topoi
+from tests.running import Portal, serving, topoi
 from tests.schoolbooks import HOSTILE
 
 
@@ -138,9 +137,7 @@ def test_what_was_acknowledged_survives_a_kill_and_stays_private_until_shared(pr
 
     (project / "corpus.toml").write_text(f'access = "public"\n{SETTINGS}', encoding="utf-8")
     for arguments in (["anna", "--adopt"], ["bert"]):
-        subprocess.run(
-            [TOPOI, "user", "add", project, *arguments], input=b"long enough to pass\n", check=True
-        )
+        topoi("user", "add", project, *arguments, typed="long enough to pass\n")
     showing = [
         "workspace",
         "api/workspace",

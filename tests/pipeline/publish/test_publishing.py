@@ -12,7 +12,6 @@ from tests.harness import (
     build_folders,
     build_here,
     bundle_of,
-    eventually,
     indexes_for,
     one_sentence,
     readers,
@@ -22,7 +21,7 @@ from tests.harness import (
     write_pages,
     write_settings,
 )
-from tests.running import serving, topoi
+from tests.running import eventually, serving, topoi
 from topoi.builds import cite_build, publish, published, release_build
 from topoi.errors import Unavailable
 from topoi.outlines import load_outlines

@@ -12,14 +12,13 @@ from tests.harness import (
     Run,
     answers,
     build_here,
-    eventually,
     java_of,
     one_sentence,
     solr_processes,
     tiny_project,
     write_settings,
 )
-from tests.running import serving, topoi
+from tests.running import eventually, serving, topoi
 from topoi.errors import Unavailable
 from topoi.solr import runtime
 from topoi.solr.runtime import ManagedSolr, ready, running_solr

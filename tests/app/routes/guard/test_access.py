@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.running import topoi
-from tests.sharing import PASSWORD, eventually, logged, proxy, shared_copy, sign_in, visitor, web_server
+from tests.running import eventually, topoi
+from tests.sharing import PASSWORD, logged, proxy, shared_copy, sign_in, visitor, web_server
 from topoi_app.workspace.accounts import Accounts
 from topoi_app.workspace.database import Workspace
 from topoi_app.workspace.sessions import Sessions

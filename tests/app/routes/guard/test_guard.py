@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 
 from tests.app.routes.guard.conftest import first_route
 from tests.app.routes.test_browser import click_point
-from tests.running import topoi
-from tests.sharing import eventually, in_this_process, logged, shared_copy, visitor, web_server
+from tests.running import eventually, topoi
+from tests.sharing import in_this_process, logged, shared_copy, visitor, web_server
 from topoi.solr.client import Solr
 from topoi_app.routes import rendering
 from topoi_app.routes.guard.limits import MAX_BODY

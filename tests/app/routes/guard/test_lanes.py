@@ -14,7 +14,8 @@ from fastapi.responses import StreamingResponse
 
 from tests.app.routes.guard.conftest import first_route
 from tests.cancelling import cancelled_search
-from tests.sharing import eventually, in_this_process, visitor
+from tests.running import eventually
+from tests.sharing import in_this_process, visitor
 from topoi.solr.client import Solr
 from topoi_app.routes.guard import lanes
 from topoi_app.routes.guard.lanes import BEGINNING, LANES

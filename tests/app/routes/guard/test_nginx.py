@@ -8,7 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.nginx import nginx
-from tests.sharing import PASSWORD, eventually, logged, shared_copy, sign_in, user, visitor
+from tests.running import eventually
+from tests.sharing import PASSWORD, logged, shared_copy, sign_in, user, visitor
 from topoi_app.routes.guard.limits import MAX_BODY
 
 
