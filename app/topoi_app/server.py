@@ -1,6 +1,5 @@
 """Running the portal as a process."""
 
-import gc
 import socket
 import threading
 import webbrowser
@@ -14,11 +13,15 @@ from fastapi.routing import iter_route_contexts
 from topoi.errors import TopoiError
 from topoi.project import Project
 from topoi.solr.client import Solr
+from topoi_app.routes.guard.access import guard
 from topoi_app.routes.guard.limits import MAX_URL
 from topoi_app.routes.guard.logs import log
 from topoi_app.routes.guard.origins import is_loopback
 from topoi_app.routes.guard.proxy import clean_root_path
-from topoi_app.routes.portal import create_portal
+from topoi_app.routes.portal import unguarded_portal
+from topoi_app.routes.readiness import prepare
+from topoi_app.workers.pool import Pool, Setup
+from topoi_app.workers.relay import Relay
 from topoi_app.workspace.accounts import Accounts
 
 DEFAULT_PORT = 8000
@@ -44,6 +47,7 @@ def run(
     root_path: str,
     *,
     open_browser: bool,
+    workers: int | None,
 ) -> None:
     """Serve until interrupted. Whenever Solr or its index is not to be had, the portal answers 503."""
     access, root_path = project.settings.access, clean_root_path(root_path)
@@ -55,13 +59,15 @@ def run(
     with listen(host, port) as listener:
         # Without this, small replies on a kept connection wait for the peer's delayed acknowledgement.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        portal = create_portal(project, solr, root_path)
+        portal = unguarded_portal(project, solr, root_path)
+        pool = Pool(Setup.of(portal), workers)
+        portal.add_middleware(Relay, pool=pool)
+        guard(portal)
         _check_unambiguous(portal)
         if access == "accounts" and all(each.removed for each in Accounts(portal.state.workspace).all()):
             log.warning("Nobody can sign in yet; make an account with `topoi user add`.")
-        portal.state.builds.current().warm()
-        # Or every full collection would walk through the vocabularies, while a reader waits.
-        gc.freeze()
+        prepare(portal)
+        pool.grow()
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}{root_path}/"
         print(f"Serving {project.settings.title} at {address} (Ctrl-C stops it)", flush=True)
         if open_browser:

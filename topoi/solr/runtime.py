@@ -78,14 +78,20 @@ class ManagedSolr:
         )
 
 
+def solr_address(home: Path) -> Callable[[], Solr]:
+    """A function that gives Solr's address. Someone else keeps it running."""
+    existing = existing_solr()
+    return (lambda: existing) if existing else ManagedSolr(home.resolve())
+
+
 @contextmanager
 def running_solr(home: Path, pages: int) -> Iterator[Callable[[], Solr]]:
-    """Yield a function that gives Solr's address. Solr starts in the background, and again if it dies."""
-    if existing := existing_solr():
-        yield lambda: existing
+    """Yield `solr_address`. Solr starts in the background, and again if it dies."""
+    if not isinstance(managed := solr_address(home), ManagedSolr):
+        yield managed
         return
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
-    managed, prefix, heap = ManagedSolr(home.resolve()), solr_prefix().resolve(), heap_mb(pages)
+    prefix, heap = solr_prefix().resolve(), heap_mb(pages)
     done = threading.Event()
 
     def watch() -> None:

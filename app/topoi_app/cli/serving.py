@@ -21,6 +21,12 @@ def serve(
     root_path: Annotated[
         str, typer.Option(help="The sub-path under which a reverse proxy shows the portal.")
     ] = "",
+    workers: Annotated[
+        int | None,
+        typer.Option(
+            min=0, max=64, help="Further processes. Default: none until readers crowd, then up to one a core."
+        ),
+    ] = None,
 ) -> None:
     """Serve a project's portal."""
     from topoi.builds import current_bundle
@@ -35,7 +41,7 @@ def serve(
 
         start_logging(every_request=project.settings.access != "personal")
         with keeping_indexed(project, solr):
-            server.run(project, solr, host, port, root_path, open_browser=browser)
+            server.run(project, solr, host, port, root_path, open_browser=browser, workers=workers)
 
 
 def demo(

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from importlib.metadata import version
 
-from fastapi import Depends, FastAPI
+from fastapi import Depends, FastAPI, Request
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
@@ -26,8 +26,7 @@ from topoi_app.routes import (
 )
 from topoi_app.routes.guard import access
 from topoi_app.routes.guard.errors import handle_errors
-from topoi_app.routes.guard.language import ChooseLanguage
-from topoi_app.routes.guard.middleware import Head
+from topoi_app.routes.readiness import following_builds
 from topoi_app.workspace import labels
 from topoi_app.workspace.database import Workspace
 from topoi_app.workspace.lessons import Lessons
@@ -52,13 +51,21 @@ ROUTERS = [
 ]
 
 
-async def _read_labels_as(reader: access.Reader) -> None:
-    labels.reader.set(reader)
+async def _read_labels_as(request: Request) -> None:
+    labels.reader.set(request.state.user)
+    request.app.state.labels.doubt()
 
 
 def create_portal(project: Project, solr: Callable[[], Solr], root_path: str = "") -> FastAPI:
+    access.guard(portal := unguarded_portal(project, solr, root_path))
+    return portal
+
+
+def unguarded_portal(project: Project, solr: Callable[[], Solr], root_path: str) -> FastAPI:
     # FastAPI's own documentation pages load from a CDN; ours is at /docs.
-    portal = FastAPI(title="Topoi", version=version("topoi"), docs_url=None, redoc_url=None)
+    portal = FastAPI(
+        title="Topoi", version=version("topoi"), docs_url=None, redoc_url=None, lifespan=following_builds
+    )
     portal.root_path = root_path
     portal.state.project = project
     portal.state.workspace = Workspace(project.workspace)
@@ -73,9 +80,8 @@ def create_portal(project: Project, solr: Callable[[], Solr], root_path: str = "
         portal.state.lessons.of,
     )
     handle_errors(portal)
-    access.guard(portal)
-    portal.add_middleware(ChooseLanguage)
-    portal.add_middleware(Head)
+    # Those redirects name a scheme and a host, which are wrong behind a proxy.
+    portal.router.redirect_slashes = False
     for router in ROUTERS:
         portal.include_router(router, dependencies=[Depends(_read_labels_as)])
 

@@ -1,23 +1,19 @@
 """Browsing and labelling topics."""
 
-import threading
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import Annotated
 
 import fastapi
-from fastapi import APIRouter, FastAPI, Form, Request, Response
+from fastapi import APIRouter, Form, Request, Response
 from pydantic import Field
 
-from topoi.errors import TopoiError
 from topoi_app import links
 from topoi_app.figures import explorer as explorer_figures
 from topoi_app.research.corpus.build import Label
 from topoi_app.research.corpus.topics import TopicId
 from topoi_app.research.question.carry import carry_topic
 from topoi_app.research.question.query import MAX_CONCEPTS, Query, Text
-from topoi_app.research.views.explorer import atlas, topic, topic_list, warming
+from topoi_app.research.views.explorer import atlas, topic, topic_list
 from topoi_app.research.views.explorer.picking import Picker
 from topoi_app.routes import explorer
 from topoi_app.routes.context import Asked, CurrentBuild, Selected, select
@@ -27,21 +23,7 @@ from topoi_app.routes.guard.access import Writer
 from topoi_app.routes.rendering import api, page, templates, view
 from topoi_app.workspace.labels import MAX_LABEL, Given, Placed
 
-
-@asynccontextmanager
-async def _warming(portal: FastAPI) -> AsyncIterator[None]:
-    """In the background, so that searching need not wait for the explorer."""
-
-    def warm() -> None:
-        # Whoever opens the explorer meets the same fault, and is told.
-        with suppress(TopoiError):
-            warming.warm(portal.state.builds.current())
-
-    threading.Thread(target=warm, daemon=True).start()
-    yield
-
-
-router = APIRouter(lifespan=_warming)
+router = APIRouter()
 router.include_router(explorer.router)
 templates.globals |= {"explorer_figures": explorer_figures, "max_label": MAX_LABEL}
 

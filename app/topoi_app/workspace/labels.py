@@ -21,8 +21,6 @@ from topoi_app.workspace.database import Workspace
 from topoi_app.workspace.owned import VISIBLE
 
 MAX_LABEL = 100
-# A request asks for the labels hundreds of times; others' writes are looked for this often (seconds).
-_RECHECK = 0.01
 # Whose private labels count beside the shared ones. They come from the time when the portal was personal.
 reader: ContextVar[str | None] = ContextVar("reader", default=None)
 
@@ -75,14 +73,18 @@ class Labels:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._revision: tuple[float, int] = (-1.0, 0)
-        self._written = 0.0
+        self._doubted = 0.0
+
+    def doubt(self) -> None:
+        """Look for anyone's writes at the next reading: once a request, which reads hundreds of times."""
+        self._doubted = time.monotonic()
 
     def of(self, build: Build) -> Mapping[str, Label]:
         return self.placed(build).labels
 
     def placed(self, build: Build) -> Placed:
         now, (checked, revision) = time.monotonic(), self._revision
-        if checked <= max(self._written, now - _RECHECK):
+        if checked <= self._doubted:
             revision = self._workspace.revision()
             self._revision = now, revision
         return _placed(build, self._workspace, reader.get(), revision)
@@ -129,7 +131,7 @@ class Labels:
                     for each in changes
                 ],
             )
-        self._written = time.monotonic()
+        self.doubt()
 
 
 @remembered(32)

@@ -10,8 +10,10 @@ from topoi_app.routes.guard.errors import Faults, SignInNeeded
 from topoi_app.routes.guard.gate import Gate
 from topoi_app.routes.guard.headers import SecurityHeaders
 from topoi_app.routes.guard.lanes import Lanes
+from topoi_app.routes.guard.language import ChooseLanguage
 from topoi_app.routes.guard.limits import SizeLimits
 from topoi_app.routes.guard.logs import RequestLog
+from topoi_app.routes.guard.middleware import Head
 from topoi_app.routes.guard.proxy import SubPath
 from topoi_app.workspace.sessions import Sessions
 
@@ -37,13 +39,13 @@ Writer = Annotated[str, Depends(_writer)]
 def guard(portal: FastAPI) -> None:
     """Add the checks that every request must pass."""
     portal.state.sessions = Sessions(portal.state.workspace)
-    # Those redirects name a scheme and a host, which are wrong behind a proxy.
-    portal.router.redirect_slashes = False
+    # How many compute replies.
+    portal.state.processes = 1
     # From the inside out.
     for layer in (Lanes, Gate, SizeLimits, Faults, SecurityHeaders):
         portal.add_middleware(layer)
     # Over loopback, compressing takes longer than sending.
     if portal.state.project.settings.access != "personal":
         portal.add_middleware(GZipMiddleware, minimum_size=2000, compresslevel=4)
-    portal.add_middleware(RequestLog)
-    portal.add_middleware(SubPath)
+    for outer in (RequestLog, SubPath, ChooseLanguage, Head):
+        portal.add_middleware(outer)

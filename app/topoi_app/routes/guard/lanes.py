@@ -17,8 +17,8 @@ from topoi_app.routes.guard.proxy import client_address
 # All share 40 threads. Checking a password takes 64 MB.
 LANES = {"export": (2, 20), "sign-in": (2, 100)}
 OTHER_LANES = (10, 1000)
-# Of one reader's burst, only so many begin at once; another does when one has ended or has run for a while.
-# So other readers do not queue behind it, and little has been begun in vain if that reader leaves.
+# Of one address's burst, only so many a process begin at once; another does when one has ended or has run for
+# a while. So other readers do not queue behind it, and little has been begun in vain if that reader leaves.
 BEGINNING = 2
 _BEGINNING_SECONDS = 1
 # A download that waits for its reader keeps its rows in memory, and its build on the disk.
@@ -27,10 +27,19 @@ STALLED_SECONDS = 600
 _RECALL_SECONDS = 0.05
 
 
+class _Burst(asyncio.Semaphore):
+    size = 0
+
+    def widen(self, size: int) -> None:
+        while self.size < size:
+            self.size += 1
+            self.release()
+
+
 class _Lane:
     def __init__(self, computing: int, places: int) -> None:
         self.turn = asyncio.Semaphore(computing)
-        self.bursts: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
+        self.bursts: WeakValueDictionary[str, _Burst] = WeakValueDictionary()
         self.places = places
         # The deadlines of the replies that wait for their readers, the longest waiting first.
         self.stalled: dict[asyncio.Timeout, None] = {}
@@ -39,9 +48,10 @@ class _Lane:
 class _Visit:
     """One request's way through its lane."""
 
-    def __init__(self, lane: _Lane, client: str, send: Send) -> None:
+    def __init__(self, lane: _Lane, client: str, processes: int, send: Send) -> None:
         self.lane, self._send = lane, send
-        self._burst = lane.bursts.setdefault(client, asyncio.Semaphore(BEGINNING))
+        self._burst = lane.bursts.setdefault(client, _Burst(0))
+        self._burst.widen(BEGINNING * processes)
         self.errand = Errand()
         self._is_beginning = self._has_turn = False
         self._timer: asyncio.TimerHandle | None = None
@@ -101,15 +111,23 @@ class _Visit:
         """Until the reader leaves; then stop what is being done for them."""
         while (await receive())["type"] != "http.disconnect":
             pass
-        self.errand.is_abandoned = True
         if self._queueing:
             self._queueing.reschedule(0)
         self._begun()
-        # Again and again, since Solr can cancel only a search that it has begun.
-        while recall := self.errand.recall:
-            if not await asyncio.to_thread(recall):
-                break
-            await asyncio.sleep(_RECALL_SECONDS)
+        await abandon(self.errand)
+
+
+async def abandon(work: Errand) -> None:
+    work.is_abandoned = True
+    # Again and again, since Solr can cancel only a search that it has begun.
+    while recall := work.recall:
+        if not await asyncio.to_thread(recall):
+            break
+        await asyncio.sleep(_RECALL_SECONDS)
+
+
+def kind_of(request: Request) -> str:
+    return inner_path(request).removeprefix("/api").removeprefix("/").partition("/")[0]
 
 
 class Lanes(Layer):
@@ -120,19 +138,19 @@ class Lanes(Layer):
         self._lanes: WeakValueDictionary[str, _Lane] = WeakValueDictionary()
 
     async def handle(self, request: Request, receive: Receive, send: Send) -> None:
-        kind = inner_path(request).removeprefix("/api").removeprefix("/").partition("/")[0]
+        kind = kind_of(request)
         lane = self._lanes.setdefault(kind, _Lane(*LANES.get(kind, OTHER_LANES)))
         if lane.places <= 0:
             busy = _("Too many requests of this kind are under way; try again in a moment.")
             raise HTTPException(429, busy, {"Retry-After": "10"})
-        visit = _Visit(lane, client_address(request), send)
+        visit = _Visit(lane, client_address(request), request.app.state.processes, send)
         # What someone has sent to be saved is saved, whether they wait for it or not.
         watching = asyncio.create_task(visit.watch(receive)) if request.method == "GET" else None
         token = errand.set(visit.errand if watching else None)
         lane.places -= 1
         try:
             await visit.take_turn()
-            await self.app(request.scope, _never if watching else receive, visit.send)
+            await self.app(request.scope, never if watching else receive, visit.send)
         except* Abandoned:
             request.state.refusal = "The reader has left, or has stopped receiving."
         finally:
@@ -143,6 +161,6 @@ class Lanes(Layer):
                 watching.cancel()
 
 
-async def _never() -> Message:
+async def never() -> Message:
     """A GET has no body, and its watcher alone listens for the reader's leaving."""
     return await asyncio.Future()
