@@ -40,11 +40,11 @@
   <field name="id" type="string" required="true"/>
   <field name="row" type="int"/>
   <field name="draw" type="long" indexed="false"/>
-  <field name="cell" type="int" indexed="false"/>
-  <field name="slice" type="long" indexed="false"/>
+  <!-- The row once more: the sum of a block's bits tells which of its pages are in a set. -->
+  <field name="block" type="int" indexed="false"/>
+  <field name="bit" type="long" indexed="false"/>
   <field name="volume" type="string"/>
   <field name="chapter" type="string"/>
-  <field name="work" type="int"/>
   <field name="original" type="int"/>
   <field name="reprint" type="int"/>
   <field name="year" type="int"/>
@@ -53,10 +53,6 @@
   <field name="length" type="int" indexed="false"/>
   <field name="text" type="string" indexed="false" docValues="false" stored="true"/>
   <field name="words" type="keys"/>
-  <!-- The numbers of the lemmas that can be related words: one term each is much faster than all their forms. -->
-  <field name="lemmas" type="set"/>
-  <!-- Those of them among the page's first words. -->
-  <field name="opening" type="set"/>
   <!-- The rows of the bundle's table of names. Which name each counts for depends on people's corrections. -->
   <field name="spellings" type="set"/>
   <field name="mixtures" type="weights"/>

@@ -8,6 +8,8 @@ lemmas.arrow       one row a lemma: key, word, number of its stem, its first pri
                    content (no stop word) and tone (1, -1 or 0, by the lexicon that the file's metadata names)
 lemma_forms/       lemmas by forms: 1 where a form may be the lemma's
 page_lemmas/       pages by lemmas: 1 where a page has a lemma that could be a related word
+by_lemma/          the same, lemmas by pages
+by_opening/        that, with only the lemmas of each page's first words
 running/           the corpus word by word (RunningText)
 text/N.parquet     the pages' text, in order
 names/             every name found, by spelling: `topoi.names.Found`
@@ -110,6 +112,14 @@ class Bundle:
     @cached_property
     def page_lemmas(self) -> csr_array:
         return load_matrix(self.folder / "page_lemmas")
+
+    @cached_property
+    def by_lemma(self) -> csr_array:
+        return load_matrix(self.folder / "by_lemma")
+
+    @cached_property
+    def by_opening(self) -> csr_array:
+        return load_matrix(self.folder / "by_opening")
 
     @cached_property
     def running(self) -> RunningText:

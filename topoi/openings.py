@@ -3,7 +3,9 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from topoi.arrays import covered
 from topoi.bundle import Bundle
+from topoi.running_text import RunningText
 
 OPENING_WORDS = 40
 # The pages that are asked, their commonest lemmas, and the share of those that must tell opening from rest.
@@ -13,6 +15,13 @@ _PAGES, _LEMMAS, _TELLING = 2000, 200, 0.1
 def opening_lemmas(bundle: Bundle, rows: np.ndarray) -> csr_array:
     """Those rows of `page_lemmas`, with only the lemmas of each page's first words."""
     return bundle.page_lemmas[rows].multiply(_stretch(bundle, rows, 0))
+
+
+def by_opening(by_lemma: csr_array, text: RunningText, likeliest: np.ndarray) -> csr_array:
+    """The same for all pages, lemmas by pages. `likeliest` is each form's lemma."""
+    first = _lemmas(text, likeliest, np.arange(by_lemma.shape[1]), 0).T.tocsr()
+    first.sum_duplicates()
+    return by_lemma.multiply(first)
 
 
 def has_openings(bundle: Bundle) -> bool:
@@ -28,9 +37,15 @@ def has_openings(bundle: Bundle) -> bool:
 
 
 def _stretch(bundle: Bundle, rows: np.ndarray, start: int) -> csr_array:
-    """Pages by lemmas: those of as many words as an opening has."""
-    text = bundle.running
-    places = text.starts[rows, None] + start + np.arange(OPENING_WORDS)
-    page, at = np.nonzero(places < text.starts[rows + 1, None])
-    lemmas = bundle.forms["lemma"].to_numpy()[text.forms[places[page, at]]]
-    return csr_array((np.ones(len(page), bool), (page, lemmas)), (len(rows), len(bundle.lemmas)))
+    found = _lemmas(bundle.running, bundle.forms["lemma"].to_numpy(), rows, start)
+    found.sum_duplicates()
+    return found
+
+
+def _lemmas(text: RunningText, likeliest: np.ndarray, rows: np.ndarray, start: int) -> csr_array:
+    """Pages by lemmas, with an entry for each of as many words as an opening has."""
+    firsts = text.starts[rows] + start
+    sizes = np.clip(text.starts[rows + 1] - firsts, 0, OPENING_WORDS)
+    lemmas = likeliest[text.forms[covered(firsts, sizes)]]
+    bounds = np.append(0, np.cumsum(sizes)).astype(text.places.dtype)
+    return csr_array((np.ones(len(lemmas), bool), lemmas, bounds), (len(rows), text.cell_lemmas.shape[1]))

@@ -12,10 +12,8 @@ from scipy.sparse import csr_array
 from topoi.arrays import load_matrix
 from topoi.bundle import Bundle
 from topoi.corpus import days
-from topoi.openings import opening_lemmas
-from topoi.slices import slice_numbers
 from topoi.solr.client import Solr
-from topoi.solr.fields import LONGEST_VALUE, WEIGHT_SCALE, facet_field, size_field
+from topoi.solr.fields import BLOCK, LONGEST_VALUE, draws, facet_field, scaled, size_field
 from topoi.solr.indexes import new_index
 from topoi.solr.naming import index_name
 from topoi_pipeline.annotate.keys import Keys
@@ -46,21 +44,19 @@ def _send(folder: Path, solr: Solr, draft: str, cache: Path, part: tuple[int, Sh
 def _documents(bundle: Bundle, first: int, shard: Shard, keys: pa.Array) -> list[dict[str, Any]]:
     pages = bundle.pages.slice(first, shard.pages)
     rows = np.arange(first, first + shard.pages)
-    columns = {name: pages[name] for name in ("id", "cell", "work", "original", "year", "ocr", "length")}
+    columns = {name: pages[name] for name in ("id", "original", "year", "ocr", "length")}
     columns |= {
         name: pc.utf8_slice_codeunits(pages[name], 0, LONGEST_VALUE) for name in ("volume", "chapter")
     }
     columns |= {
         "row": rows,
-        # A fixed shuffle (Knuth's multiplicative hash), for samples that are the same on any Solr.
-        "draw": rows * 2654435761 % 2**32,
+        "draw": draws(rows),
+        "block": rows // BLOCK,
+        "bit": 1 << rows % BLOCK,
         "reprint": (pages["original"].to_numpy() != rows).astype(np.int8),
         "day": days(pages),
-        "slice": slice_numbers(pages),
         "text": shard.texts(),
         "words": keys,
-        "lemmas": _numbers(bundle.page_lemmas[first : first + shard.pages]),
-        "opening": _numbers(opening_lemmas(bundle, rows)),
     }
     if bundle.names:
         columns["spellings"] = _numbers(bundle.names.counts[first : first + shard.pages])
@@ -86,8 +82,8 @@ def _documents(bundle: Bundle, first: int, shard: Shard, keys: pa.Array) -> list
 
 
 def _weights(name: str, mixtures: csr_array) -> pa.Array:
-    scaled = np.maximum(1, np.rint(mixtures.data.astype(float) * WEIGHT_SCALE)).astype(np.int64)
-    topics, held = (pa.array(values).cast(pa.string()) for values in (mixtures.indices, scaled))
+    whole = scaled(mixtures.data).astype(np.int64)
+    topics, held = (pa.array(values).cast(pa.string()) for values in (mixtures.indices, whole))
     return _terms(mixtures, pc.binary_join_element_wise(f"{name}:", topics, "|", held, ""))
 
 

@@ -53,7 +53,7 @@ def _count_by_lemma(folder: Path, project: Project) -> None:
     forms = Forms(tokens, manifest.settings.language)
     first_printings = pages["original"].to_numpy() == np.arange(len(pages))
     table = word_table(forms, Lemmas(forms), first_printings, own_lexicon(project, manifest.settings))
-    for name in ("lemma_forms", "page_lemmas", "running"):
+    for name in ("lemma_forms", "page_lemmas", "by_lemma", "by_opening", "running"):
         shutil.rmtree(folder / name, ignore_errors=True)
     table.save(folder)
     with replacing(folder / "pages.arrow") as draft:

@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 from topoi import words
 from topoi.arrays import grouping, load_table, save_matrix, save_table
 from topoi.files import replacing
+from topoi.openings import by_opening
 from topoi_pipeline.annotate.keys import Keys
 from topoi_pipeline.annotate.ocr import real_words
 from topoi_pipeline.vocabularies.forms import Forms
@@ -38,12 +39,20 @@ class WordTable:
     def save(self, folder: Path) -> None:
         """Into a bundle's folder, which has its pages already."""
         cells = load_table(folder / "pages.arrow")["cell"].to_numpy()
+        likeliest, by_lemma = self.forms["lemma"].to_numpy(), self.page_lemmas.T.tocsr()
+        running = self.sequence.indexed(likeliest, len(self.lemmas), cells)
         with replacing(folder / "running") as draft:
-            self.sequence.indexed(self.forms["lemma"].to_numpy(), len(self.lemmas), cells).save(draft)
+            running.save(draft)
         for name, table in (("forms", self.forms), ("lemmas", self.lemmas)):
             with replacing(folder / f"{name}.arrow") as draft:
                 save_table(draft, table)
-        for name, matrix in (("lemma_forms", self.lemma_forms), ("page_lemmas", self.page_lemmas)):
+        matrices = {
+            "lemma_forms": self.lemma_forms,
+            "page_lemmas": self.page_lemmas,
+            "by_lemma": by_lemma,
+            "by_opening": by_opening(by_lemma, running, likeliest),
+        }
+        for name, matrix in matrices.items():
             with replacing(folder / name) as draft:
                 save_matrix(draft, matrix)
 

@@ -165,7 +165,7 @@ def test_the_command_fails_on_an_altered_zip_or_none(desk, library, solr_env, tm
 
 def test_a_changed_constant_is_told_as_a_changed_method(desk, library, solr_env, tmp_path):
     source = shutil.copytree(package_file("topoi_app"), tmp_path / "changed/topoi_app")
-    evidence = source / "research/matching/evidence.py"
+    evidence = source / "research/matching/blend.py"
     evidence.write_text(evidence.read_text().replace("= 1.0, 0.5, 0.4", "= 1.0, 0.1, 0.1"))
     env = solr_env | {"PYTHONPATH": os.pathsep.join([str(source.parent), *sys.path])}
     files = unpacked(desk, save(desk, "search", {"concept": "Krieg", "cut": 0.3}))

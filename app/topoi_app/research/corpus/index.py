@@ -8,10 +8,10 @@ import numpy as np
 import orjson
 
 from topoi.solr.client import Solr
+from topoi.solr.fields import BLOCK
 from topoi_app.research.corpus.clauses import Clause, parameter, ref
 from topoi_app.research.corpus.formulas import ZERO, Formula
 from topoi_app.research.corpus.sets import EVERYTHING, PageSet, among, between, indexed_as
-from topoi_app.research.corpus.slices import Slices
 
 # The pages that are not blank.
 WRITTEN = between(".ocr", None, None)
@@ -92,39 +92,25 @@ class SearchIndex:
                 return
             params["cursorMark"] = reply["nextCursorMark"]
 
-    def by_cell(self, sets: Sequence[PageSet], cells: int) -> np.ndarray:
-        """The pages in each cell."""
-        return self._sums(sets, ".cell", np.arange(cells), [])[0]
-
-    def by_slice(self, sets: Sequence[PageSet], slices: Slices, *summed: Formula) -> np.ndarray:
-        """Rows: the pages in each slice, then each formula's sum over them."""
-        return self._sums([*sets, WRITTEN], ".slice", slices.numbers, summed)
-
-    def _sums(
-        self, sets: Sequence[PageSet], field: str, values: np.ndarray, summed: Sequence[Formula]
-    ) -> np.ndarray:
-        sums = {f"s{i}": Formula.of("sum(%s)", each.everywhere()) for i, each in enumerate(summed)}
-        facet = _facet(Breakdown(field), {}) | {"facet": sums}
+    def mask(self, sets: Sequence[PageSet], pages: int) -> np.ndarray:
+        """Whether each row is in all sets. By blocks, since that is many times faster than a list."""
+        facet = _facet(Breakdown(".block"), {}) | {"facet": {"bits": "sum(bit)"}}
         buckets = self._select(sets, {"by": facet})["facets"].get("by", {}).get("buckets", [])
-        found = np.zeros((1 + len(sums), len(values)))
-        found[:, np.searchsorted(values, [each["val"] for each in buckets])] = [
-            [each.get(name, 0) for each in buckets] for name in ("count", *sums)
-        ]
-        return found
+        blocks = np.zeros(pages // BLOCK + 1, "<u8")
+        blocks[[each["val"] for each in buckets]] = [each["bits"] for each in buckets]
+        bits = np.unpackbits(blocks.view(np.uint8).reshape(-1, 8)[:, : BLOCK // 8], bitorder="little")
+        return bits[:pages].view(bool)
 
     def texts(self, rows: list[int]) -> list[str]:
-        return [text for text, _values in self.fetch(rows, [])]
-
-    def fetch(self, rows: list[int], formulas: list[Formula]) -> list[tuple[str, list[float]]]:
-        """For each row its text, and the value of each formula."""
         if not rows:
             return []
-        names = [f"e{position}" for position in range(len(formulas))]
-        listed = "row,text" + "".join(f",{name}:%s" for name in names)
-        fields = Clause.of(listed, *(ref(each.everywhere()) for each in formulas))
-        reply = self._select([], q=among(".row", sorted(set(rows))), rows=len(rows), fl=fields)
-        found = {page["row"]: page for page in reply["response"]["docs"]}
-        return [(found[row].get("text", ""), [found[row].get(name, 0.0) for name in names]) for row in rows]
+        reply = self._select([], q=among(".row", sorted(set(rows))), rows=len(rows), fl="row,text")
+        found = {page["row"]: page.get("text", "") for page in reply["response"]["docs"]}
+        return [found[row] for row in rows]
+
+    def values(self, formula: Formula, rows: list[int]) -> list[float]:
+        found = dict(self.ranked([among(".row", set(rows))], formula, rows=len(rows)).hits) if rows else {}
+        return [found[row] for row in rows]
 
     def _select(self, sets: Sequence[PageSet], facets: dict | None = None, **params: Any) -> dict[str, Any]:
         referred: set[str] = set()

@@ -82,6 +82,13 @@ def of_terms(build: Build, terms: Iterable[Term]) -> list[TextOccurrences]:
     return [_phrase(build, slots) for slots in [(single,), *phrases]]
 
 
+def on_pages(build: Build, term: Term) -> np.ndarray:
+    """How often each page has it."""
+    if len(term.slots) == 1:
+        return text_of(build).on_pages(build.vocabulary.rows_of(term.slots[0]))
+    return np.bincount(_phrase(build, term.slots).row, minlength=build.bundle.manifest.pages)
+
+
 def of_near(build: Build, near: Near) -> list[TextOccurrences]:
     """The words of each side that are near a word of another."""
     text, sides = text_of(build), [merged(of_terms(build, side)) for side in near.sides]

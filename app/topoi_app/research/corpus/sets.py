@@ -1,10 +1,14 @@
-"""Sets of pages, as values that only the index can count."""
+"""Sets of pages, as values that the index understands."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from itertools import permutations
 
+import numpy as np
+import orjson
+
 from topoi import words
-from topoi.solr.fields import LONGEST_VALUE, facet_field, size_field
+from topoi.solr.fields import LONGEST_VALUE, facet_field
 from topoi_app.research.corpus.clauses import Clause, ref
 from topoi_app.research.corpus.topics import TopicId
 from topoi_app.research.corpus.vocabulary import MAX_FORMS, Near, Term
@@ -12,6 +16,32 @@ from topoi_app.research.corpus.vocabulary import MAX_FORMS, Near, Term
 
 class PageSet(Clause):
     pass
+
+
+class Listed(PageSet):
+    """Pages that the portal has picked. They are spelt out only if the index is asked about them."""
+
+    __eq__, __hash__ = object.__eq__, object.__hash__
+
+    def __init__(self, mask: np.ndarray) -> None:
+        self.mask = mask
+
+    @cached_property
+    def _spelt(self) -> PageSet:
+        mostly = 2 * np.count_nonzero(self.mask) > len(self.mask)
+        rows = orjson.dumps(np.flatnonzero(self.mask != mostly), option=orjson.OPT_SERIALIZE_NUMPY)[1:-1]
+        # Escaping commas for the request would take longer than all the rest.
+        listed = PageSet.of("{!terms f=row separator=_ v=%s}", ref(rows.replace(b",", b"_").decode()))
+        fewer = listed if rows else NOTHING
+        return all_of([], but=[fewer]) if mostly else fewer
+
+    @property
+    def text(self) -> str:
+        return self._spelt.text
+
+    @property
+    def values(self) -> frozenset[str]:
+        return self._spelt.values
 
 
 EVERYTHING = PageSet("*:*")
@@ -38,7 +68,7 @@ def among(field: str, values: Iterable[object]) -> PageSet:
 
 
 def in_volumes(volumes: list[str]) -> PageSet:
-    """Any number of them. Their ids may hold commas, and Solr takes only 1,024 cells."""
+    """Any number of them. Their ids may hold commas."""
     listed = "\x1f".join(volume[:LONGEST_VALUE] for volume in volumes)
     return PageSet.of("{!terms f=volume separator=%s v=%s}", ref("\x1f"), ref(listed)) if listed else NOTHING
 
@@ -56,11 +86,6 @@ def all_of(sets: Iterable[PageSet], but: Iterable[PageSet] = ()) -> PageSet:
 def any_of(sets: Iterable[PageSet]) -> PageSet:
     options = list(sets) or [NOTHING]
     return options[0] if len(options) == 1 else _boolean(should=options)
-
-
-def in_bulk(pages: PageSet) -> PageSet:
-    """The same pages, computed by themselves, which for many terms is faster than page by page."""
-    return _boolean(filter=[pages])
 
 
 def _boolean(**clauses: list[PageSet]) -> PageSet:
@@ -134,8 +159,3 @@ def with_topics(topics: Iterable[TopicId]) -> PageSet:
 def with_spellings(rows: Iterable[int]) -> PageSet:
     """The pages with any of these rows of the bundle's names."""
     return among(".spellings", rows)
-
-
-def modelled(models: Iterable[str]) -> PageSet:
-    """The pages with a word of any of them."""
-    return any_of(between(f".{size_field(model)}", 1, None) for model in models)

@@ -1,23 +1,27 @@
-"""The slices of a build: its cells, cut by the length of their pages. Blank pages are in none."""
+"""A slice is the pages of one cell that are about equally long. Blank pages are in none."""
 
 import numpy as np
 
 from topoi.bundle import Bundle
-from topoi.slices import BANDS, BLANK, slice_numbers
+
+# Each band of length is 9% wider than the one before.
+BANDS_TO_DOUBLE = 8
+_BANDS = 256
 
 
 class Slices:
     def __init__(self, bundle: Bundle) -> None:
-        numbers = slice_numbers(bundle.pages)
-        written = numbers % BANDS != BLANK
-        self.numbers = np.unique(numbers[written])
-        self.count = len(self.numbers)
-        self.cell, self.band = np.divmod(self.numbers, BANDS)
+        cells, lengths, ocr = map(bundle.column, ("cell", "length", "ocr"))
+        bands = 1 + (BANDS_TO_DOUBLE * np.log2(lengths + 0.5).clip(0)).astype(np.int64)
+        # A page without a word has no OCR quality.
+        self.written = ~np.isnan(ocr)
+        numbers, own = np.unique((cells.astype(np.int64) * _BANDS + bands)[self.written], return_inverse=True)
+        self.count = len(numbers)
+        self.cell, self.band = np.divmod(numbers, _BANDS)
         # By a page's row; -1 for a blank one.
-        self.of_page = np.where(written, np.searchsorted(self.numbers, numbers), -1)
-        self.pages = self.add(np.ones(len(numbers)))
-        self.words = self.add(bundle.column("length"))
+        self.of_page = np.full(len(cells), -1)
+        self.of_page[self.written] = own
 
-    def add(self, values: np.ndarray, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
-        """The sum in each slice, of a value for each of these pages."""
-        return np.bincount(self.of_page[rows] + 1, values, self.count + 1)[1:]
+    def add(self, values: np.ndarray | None, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """The sum in each slice, of a value for each of these pages. Without values, their number."""
+        return np.bincount(self.of_page[rows] + 1, values, self.count + 1)[1:].astype(float)

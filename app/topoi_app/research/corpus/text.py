@@ -45,6 +45,16 @@ class Text:
         sizes = np.diff(np.searchsorted(places, self.starts.astype(places.dtype)))
         return np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
 
+    def on_pages(self, forms: np.ndarray) -> np.ndarray:
+        """How often each page has any of the forms."""
+        bounds = self.running.bounds
+        common = bounds[forms + 1] - bounds[forms] > len(self.starts)
+        counts = np.bincount(self.rows(self.places(forms[~common])), minlength=len(self.lengths))
+        for form in forms[common]:
+            places = self.running.places[bounds[form] : bounds[form + 1]]
+            counts += np.diff(np.searchsorted(places, self.starts.astype(places.dtype)))
+        return counts
+
     def works(self, rows: np.ndarray) -> int:
         """How many some pages are evidence of."""
         return int(np.count_nonzero(np.bincount(self.work[rows])))

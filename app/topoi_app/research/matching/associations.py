@@ -8,13 +8,14 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from topoi.arrays import grouping, row_of
-from topoi_app.research.corpus import sets
+from topoi_app.research.corpus import ranking, sets
 from topoi_app.research.corpus.build import Build
+from topoi_app.research.corpus.members import members, outside
 from topoi_app.research.corpus.memory import remembered
 from topoi_app.research.corpus.sets import PageSet
 from topoi_app.research.corpus.topics import SHORT_PAGE, TopicId, dense_row, largest
 from topoi_app.research.corpus.vocabulary import Entry, Term
-from topoi_app.research.matching import scoring
+from topoi_app.research.matching import blend, scoring
 from topoi_app.research.matching.suggest import preselected
 from topoi_app.research.question.wording import Wording
 
@@ -79,8 +80,8 @@ class SeedPages:
     scale: float
     # The keys of the seeds and of the excluded words, which cannot also be related words.
     taken: tuple[str, ...]
-    # All pages that could have been drawn, had they a seed.
-    allowed: PageSet
+    # The pages that could not have been drawn, even with a seed.
+    excluded: tuple[PageSet, ...]
     # Works by pages. In a corpus of few works each page stands for one, or nothing could be learnt.
     works: csr_array
 
@@ -115,20 +116,24 @@ def seed_pages(
     words_out: tuple[Term, ...],
     topics_out: tuple[TopicId, ...],
 ) -> SeedPages:
-    # The words of a page that was printed ten times have still met only once.
-    allowed = sets.all_of([sets.FIRST_PRINTINGS], but=scoring.excluding(words_out, topics_out))
-    having = sets.all_of([sets.with_any_term(seeds), allowed])
-    found = build.index.ranked([having], scoring.seed_evidence(build, seeds, home), "shuffle", rows=SAMPLE)
-    rows, strengths = (
-        np.array([hit.row for hit in found.hits], int),
-        np.array([hit.score for hit in found.hits]),
-    )
+    excluded = tuple(scoring.excluding(words_out, topics_out))
+    having, evidence = blend.seed_evidence(build, seeds, home)
+    rows, total = _drawn(build, having, excluded, SAMPLE)
+    strengths = np.array(ranking.decimals(evidence[np.searchsorted(having, rows)]))
     taken = tuple(key for term in (*seeds, *words_out) for slot in term.slots for key in slot)
     has_many = build.cells.work.max() + 1 >= _MANY_WORKS
     works, work = np.unique(build.bundle.column("work")[rows] if has_many else rows, return_inverse=True)
     return SeedPages(
-        rows, strengths, found.total / max(len(rows), 1), taken, allowed, grouping(work, len(works)).T.tocsr()
+        rows, strengths, total / max(len(rows), 1), taken, excluded, grouping(work, len(works)).T.tocsr()
     )
+
+
+def _drawn(
+    build: Build, rows: np.ndarray, excluded: tuple[PageSet, ...], most: int
+) -> tuple[np.ndarray, int]:
+    """Some of the pages, and how many could have been drawn. Words that were printed ten times met once."""
+    rows = rows[members(build, sets.FIRST_PRINTINGS)[rows] & outside(build, excluded)[rows]]
+    return ranking.shuffled(rows, most), len(rows)
 
 
 def topic_weights(
@@ -175,7 +180,7 @@ def with_her_changes(wording: Wording, proposed: Sequence[TopicId]) -> list[Topi
 
 
 def usual_share(build: Build, sample: SeedPages, weights: dict[TopicId, float]) -> float:
-    """The mean of `scoring.topic_share` over the seeds' pages."""
+    """The mean of the topics' weighted share over the seeds' pages."""
     shares = np.zeros(len(sample.rows))
     for name in {topic.model for topic in weights}:
         model = build.models[name].model
@@ -218,7 +223,7 @@ def related_words(build: Build, sample: SeedPages) -> list[Related]:
 def _weighed(build: Build, rows: np.ndarray, weights: dict[int, float]) -> np.ndarray:
     """r of some pages."""
     found = build.bundle.page_lemmas[rows][:, list(weights)] @ np.array(list(weights.values()))
-    return found / scoring.related_length(build, build.bundle.column("length")[rows])
+    return found / (1 + build.bundle.column("length")[rows] / build.mean_length)
 
 
 def _relatives(
@@ -233,10 +238,7 @@ def _relatives(
     kin = kin[(pages[kin] > 0) & (pages[kin] <= _COMMONEST_RELATIVE * sample.scale * len(sample.rows))]
     if not len(kin):
         return
-    hits = build.index.ranked(
-        [sets.among(".lemmas", kin), sample.allowed], None, "shuffle", rows=SAMPLE // 3
-    ).hits
-    rows = np.array([hit.row for hit in hits], int)
+    rows, _total = _drawn(build, np.unique(build.bundle.by_lemma[kin].indices), sample.excluded, SAMPLE // 3)
     others = {lemma: weight for lemma, weight in weights.items() if lemma not in kin}
     anywhere = sum(weight * pages[lemma] for lemma, weight in others.items()) / build.first_printings / 2
     having = build.bundle.page_lemmas[rows][:, kin]

@@ -8,13 +8,13 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from topoi.openings import opening_lemmas
-from topoi_app.research.corpus import sets
+from topoi_app.research.corpus import ranking, sets
 from topoi_app.research.corpus.build import Build
-from topoi_app.research.corpus.formulas import Formula
-from topoi_app.research.corpus.index import Ranked
 from topoi_app.research.corpus.judged import Verdicts
+from topoi_app.research.corpus.members import members
 from topoi_app.research.corpus.memory import remembered
 from topoi_app.research.corpus.sets import PageSet
+from topoi_app.research.matching.blend import Evidence
 from topoi_app.research.matching.learnt import Learnt, TaughtWord, damping
 
 WORDS = 80
@@ -34,7 +34,7 @@ _OPENING, _CORRELATION = 1.2, 8
 class Start:
     """What the seeds alone say."""
 
-    evidence: Formula
+    evidence: Evidence
     # That of their middle match.
     typical: float
     # The seeds' evidence, by row, on the pages that are presumed to be the thing and not to be.
@@ -45,12 +45,12 @@ class Start:
 
 
 @remembered(32)
-def start(build: Build, evidence: Formula, matching: PageSet, cut: float) -> Start:
-    found = build.index.ranked([matching, sets.FIRST_PRINTINGS], evidence, "shuffle", rows=_SAMPLE)
+def start(build: Build, evidence: Evidence, matching: PageSet, cut: float) -> Start:
+    found = ranking.ranked(build, [matching, sets.FIRST_PRINTINGS], evidence, "shuffle", rows=_SAMPLE)
     hits = sorted(found.hits, key=lambda hit: (-round(hit.score, 5), hit.row))
     matches = np.array([hit.row for hit in hits], int)
-    drawn = build.index.ranked([sets.FIRST_PRINTINGS], None, "shuffle", rows=_RANDOM).hits
-    others = _scored(build, evidence, [hit.row for hit in drawn])
+    drawn = ranking.shuffled(np.flatnonzero(members(build, sets.FIRST_PRINTINGS)), _RANDOM)
+    others = _scored(evidence, drawn.tolist())
     pages = build.first_printings
     anywhere, share = np.maximum(build.vocabulary.lemma_pages, 1) / pages, found.total / pages
     among = build.bundle.page_lemmas[matches].sum(axis=0) / max(len(matches), 1)
@@ -59,13 +59,13 @@ def start(build: Build, evidence: Formula, matching: PageSet, cut: float) -> Sta
         evidence,
         round(hits[len(hits) // 2].score, 5) if hits else 1,
         dict(hits[: min(_BEST, max(3, len(hits) // 5))]),
-        {row: score for row, score in others if score < cut},
+        {row: score for row, score in others.items() if score < cut},
         (np.sqrt(-np.log(anywhere) / 4) * (1 + _CORRELATION * np.minimum(correlation, 1))).astype(np.float32),
     )
 
 
-def _scored(build: Build, evidence: Formula, rows: list[int]) -> list[Ranked]:
-    return sorted(build.index.ranked([sets.among(".row", rows)], evidence, rows=len(rows)).hits)
+def _scored(evidence: Evidence, rows: list[int]) -> dict[int, float]:
+    return dict(zip(sorted(rows), ranking.decimals(evidence.values[sorted(rows)]), strict=True))
 
 
 @remembered(256)
@@ -75,7 +75,7 @@ def learn(build: Build, begun: Start, verdicts: Verdicts, struck: tuple[int, ...
     best, random = (
         {row: e for row, e in each.items() if row not in told} for each in (begun.best, begun.random)
     )
-    judged = dict(_scored(build, begun.evidence, list(told)))
+    judged = _scored(begun.evidence, list(told))
     rows = np.array([*judged, *best, *random], int)
     evidence = np.round([*judged.values(), *best.values(), *random.values()], 5)
     truth = np.array([*(told[row] for row in judged), *[True] * len(best), *[False] * len(random)], float)

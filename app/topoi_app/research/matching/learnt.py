@@ -3,15 +3,20 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit, logit
 
 from topoi import words
 from topoi.openings import opening_lemmas
-from topoi_app.research.corpus import sets
+from topoi_app.research.corpus import postings
 from topoi_app.research.corpus.build import Build
-from topoi_app.research.corpus.formulas import LENGTH, Formula, indicator, total, weighted_lemmas
-from topoi_app.research.corpus.sets import PageSet
+from topoi_app.research.corpus.memory import remembered
+from topoi_app.research.corpus.ranking import Scores
 from topoi_app.research.corpus.vocabulary import Entry
+from topoi_app.research.matching.blend import CUT, KEPT, Blend, Evidence, blended
 
+# Keeps the evidence of a taught concept's best pages apart.
+_SLOPE = 0.5
+_EVEN = float(logit(CUT))
 # A judged page is at least this far on her side of even odds.
 _MARGIN = 1.0
 
@@ -46,27 +51,20 @@ class Learnt:
     # By row: her verdict, and the log odds from the page's words.
     judged: dict[int, tuple[bool, float]]
 
-    def odds(self, build: Build, evidence: Formula) -> Formula:
+    def odds(self, build: Build, evidence: np.ndarray) -> np.ndarray:
         """The logarithm of the odds that a page is the thing, given the seeds' evidence."""
-        damped = self._sum(opening=False) / LENGTH.linear(0.75 / build.mean_length, 0.25).root()
-        return total(
-            [evidence.linear(self.seeds, self.bias), damped, self._sum(opening=True), *self._obeyed()]
-        )
-
-    def _sum(self, opening: bool) -> Formula:
-        """Solr has no negative weights."""
-        own = [word for word in self.words if word.opening == opening]
-        signed = {sign: {w.lemma: sign * w.weight for w in own if sign * w.weight > 0} for sign in (1, -1)}
-        return total(weighted_lemmas(each, opening) * sign for sign, each in signed.items() if each)
-
-    def _obeyed(self) -> list[Formula]:
-        """Where the words and her verdict disagree, the verdict counts."""
-        moves = []
+        damped = self._sum(build, opening=False) / damping(build, postings.lengths(build, None))
+        odds = evidence * self.seeds + self.bias + damped + self._sum(build, opening=True)
+        # Where the words and her verdict disagree, the verdict counts.
         for verdict, sign in ((True, 1), (False, -1)):
-            own = {row: sign * odds for row, (said, odds) in self.judged.items() if said == verdict}
-            if short := {row: _MARGIN - odds for row, odds in own.items() if odds < _MARGIN / 2}:
-                moves.append(indicator(sets.among(".row", short)) * round(sign * max(short.values()), 2))
-        return moves
+            own = {row: sign * each for row, (said, each) in self.judged.items() if said == verdict}
+            if short := {row: _MARGIN - each for row, each in own.items() if each < _MARGIN / 2}:
+                odds[list(short)] += round(sign * max(short.values()), 2)
+        return odds
+
+    def _sum(self, build: Build, opening: bool) -> np.ndarray:
+        weights = {word.lemma: word.weight for word in self.words if word.opening == opening}
+        return postings.weighted_lemmas(build, weights, opening)
 
     def against(self, build: Build, row: int) -> list[TaughtWord]:
         """The words of a page that speak against the concept, the strongest first."""
@@ -74,10 +72,23 @@ class Learnt:
         has = build.bundle.page_lemmas[rows].indices, opening_lemmas(build.bundle, rows).indices
         return [word for word in reversed(self.words) if word.weight < 0 and word.lemma in has[word.opening]]
 
-    @property
-    def supported(self) -> PageSet:
-        """The pages for which a word speaks, or she herself."""
-        having = sets.among(".lemmas", sorted({word.lemma for word in self.words if word.weight > 0}))
-        return sets.any_of(
-            [having, sets.among(".row", (row for row, (said, _) in self.judged.items() if said))]
-        )
+
+@remembered(KEPT // 4)
+def taught(build: Build, blend: Blend, learnt: Learnt) -> Evidence:
+    """Even odds fall on the usual cut, so that a taught concept can stand beside any other."""
+    plain = blended(build, blend)
+    values = expit(learnt.odds(build, plain.values) * _SLOPE + _EVEN)
+    reached = plain.reached.copy()
+    reached[build.bundle.by_lemma[[word.lemma for word in learnt.words if word.weight > 0]].indices] = True
+    reached[[row for row, (said, _) in learnt.judged.items() if said]] = True
+    return Evidence(values, reached)
+
+
+@dataclass(frozen=True)
+class Doubt(Scores):
+    """Highest where a taught concept's odds are nearest to even."""
+
+    evidence: Evidence
+
+    def at(self, rows: np.ndarray) -> np.ndarray:
+        return 1 / (1 + np.abs(logit(self.evidence.at(rows)) - _EVEN))

@@ -27,7 +27,7 @@ def concept_of(build: Build, query: Query, text: str) -> Concept:
 def matches(build: Build, concept: Concept, cut: float) -> sets.PageSet:
     """Those of one concept by the blend, less what it excludes."""
     unwanted = scoring.excluding(concept.excluded_words, concept.wording.excluded_topics)
-    return sets.all_of(evidence.matching(build, concept, "blend", cut), but=unwanted)
+    return evidence.matching(build, [concept], "blend", cut, unwanted)
 
 
 def taught(build: Build, concept: Concept, verdicts: Verdicts) -> Concept:
@@ -35,7 +35,7 @@ def taught(build: Build, concept: Concept, verdicts: Verdicts) -> Concept:
     plain, cut = replace(concept, learnt=None), evidence.DEFAULT_CUTS["blend"]
     if not verdicts:
         return plain
-    begun = learning.start(build, evidence.evidence(build, plain, "blend"), matches(build, plain, cut), cut)
+    begun = learning.start(build, evidence.blended(build, plain), matches(build, plain, cut), cut)
     vocabulary = build.vocabulary
     forms = (
         form for each in plain.wording.unticked_words for form in vocabulary.spellings(words.plain(each))

@@ -4,9 +4,9 @@ import numpy as np
 
 from topoi.errors import TopoiError
 from topoi.i18n import _
-from topoi_app.research.corpus import occurrences, sets
+from topoi_app.research.corpus import occurrences
 from topoi_app.research.corpus.build import Build
-from topoi_app.research.corpus.members import members, members_among
+from topoi_app.research.corpus.members import members
 from topoi_app.research.corpus.memory import remembered
 from topoi_app.research.corpus.occurrences import TextOccurrences
 from topoi_app.research.corpus.text import text_of
@@ -47,7 +47,7 @@ def occurring(selection: Selection) -> TextOccurrences:
         parts += occurrences.of_near(build, leaf.terms) if isinstance(leaf, keywords.Close) else []
     found, pages = occurrences.merged(parts), scope_pages(selection)
     if len(found) and (selection.concepts or (asked and not _any_word_suffices(asked))):
-        pages = pages & members_among(build, sets.with_any_term(terms(selection)), selection.match())
+        pages = pages & members(build, selection.match())
     return found.on(pages)
 
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from topoi.errors import TopoiError
 from topoi.i18n import _
-from topoi_app.research.corpus import sets
+from topoi_app.research.corpus import ranking, sets
 from topoi_app.research.corpus.build import Build
-from topoi_app.research.corpus.formulas import Formula
 from topoi_app.research.corpus.index import Ranked
+from topoi_app.research.corpus.ranking import Score
 from topoi_app.research.corpus.sets import PageSet
 from topoi_app.research.corpus.topics import TopicId
 from topoi_app.research.matching import evidence, notices, scoring
@@ -106,12 +106,8 @@ class Selection:
     def match(self) -> PageSet:
         if not self.concepts:
             return keywords.pages(self.keywords) if self.keywords else sets.EVERYTHING
-        rank = self.query.rank
-        wanted = [
-            q for concept in self.sought for q in evidence.matching(self.build, concept, rank, self.cut)
-        ]
         unwanted = self.ruled_out() + ([self.by_keywords()] if self.query.missed else [])
-        return sets.all_of(wanted, but=unwanted)
+        return evidence.matching(self.build, self.sought, self.query.rank, self.cut, unwanted)
 
     def by_keywords(self) -> PageSet:
         """The pages with a seed of every concept."""
@@ -124,7 +120,7 @@ class Selection:
     def filters(self) -> list[PageSet]:
         return [*self.scope, self.match()]
 
-    def score(self) -> Formula | None:
+    def score(self) -> Score | None:
         """None when nothing is asked that could rank pages."""
         if self.sought:
             return evidence.score(self.build, self.sought, self.query.rank)
@@ -132,10 +128,10 @@ class Selection:
         return scoring.bm25(self.build, terms) if terms else None
 
     def top(self, count: int) -> list[Ranked]:
-        return self.build.index.ranked(self.filters(), self.score(), self.query.sort, rows=count).hits
+        return ranking.ranked(self.build, self.filters(), self.score(), self.query.sort, rows=count).hits
 
     def every_hit(self) -> Iterator[Ranked]:
-        return self.build.index.every(self.filters(), self.score(), self.query.sort)
+        return ranking.every(self.build, self.filters(), self.score(), self.query.sort)
 
     def folded(self, hits: Iterable[Ranked]) -> Iterator[Ranked]:
         """The first hit of each group of reprints. Not Solr's collapsing, which fails across shards."""

@@ -9,7 +9,7 @@ import numpy as np
 from topoi.arrays import covered
 from topoi.errands import stop_if_abandoned
 from topoi.i18n import _, number
-from topoi_app.research.corpus import sets
+from topoi_app.research.corpus import ranking, sets
 from topoi_app.research.corpus.index import Ranked
 from topoi_app.research.corpus.sets import PageSet
 from topoi_app.research.corpus.text import offsets, text_of
@@ -181,7 +181,7 @@ def every_line(selection: Selection) -> Iterator[Line]:
     if order := order_of(selection.query):
         yield from lines.written(lines.ordered(order, len(lines.found)))
         return
-    hits = selection.build.index.every(_having(selection), selection.score(), selection.query.sort)
+    hits = ranking.every(selection.build, _having(selection), selection.score(), selection.query.sort)
     while rows := [hit.row for hit in islice(hits, _BATCH)]:
         yield from lines.written(covered(*lines.on(rows)))
 
@@ -209,10 +209,10 @@ def concordance(selection: Selection) -> Concordance:
         shown = lines.ordered(order, query.start + query.rows)[query.start :]
         taken, listed = len(shown), len(lines.found)
     else:
-        ranking = build.index.ranked(
-            _having(selection), selection.score(), query.sort, start=query.start, rows=query.rows
+        found = ranking.ranked(
+            build, _having(selection), selection.score(), query.sort, start=query.start, rows=query.rows
         )
-        (shown, taken, is_full), listed = _of_pages(lines, ranking.hits), ranking.total
+        (shown, taken, is_full), listed = _of_pages(lines, found.hits), found.total
         if is_full:
             notices.append(
                 _("At most %(most)s lines are shown at once; the download has all.", most=number(MOST_LINES))

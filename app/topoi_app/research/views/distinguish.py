@@ -8,6 +8,7 @@ from scipy.sparse import csr_array, hstack
 
 from topoi.i18n import _, number
 from topoi_app.research.corpus.build import Build
+from topoi_app.research.corpus.members import members
 from topoi_app.research.corpus.memory import remembered
 from topoi_app.research.corpus.topics import TopicCard, TopicId
 from topoi_app.research.matching.selection import Selection
@@ -94,11 +95,6 @@ def _all_slices(build: Build, pooled: bool) -> csr_array:
     return _by_slice(build, np.arange(build.bundle.manifest.pages), pooled)
 
 
-@remembered()
-def _rows(selection: Selection) -> np.ndarray:
-    return np.array([hit.row for hit in selection.build.index.every(selection.scope)], int)
-
-
 def _gathered(build: Build, values: csr_array, weights: np.ndarray, hold: Hold) -> Sums:
     """One entry for each work, within each stratum."""
     kept = np.flatnonzero(weights)
@@ -121,8 +117,10 @@ def _traces(build: Build) -> np.ndarray:
 def _sums(group: Group, hold: Hold, weights: np.ndarray | float = 1.0, *, pooled: bool = False) -> Sums:
     """From the sums of whole slices where the scope splits none; from its pages otherwise."""
     selection, build = group.selection, group.selection.build
-    whole = tally.whole_slices(selection) is not None
-    values = _all_slices(build, pooled) if whole else _by_slice(build, _rows(selection), pooled)
+    if tally.splits_cells(selection):
+        values = _by_slice(build, np.flatnonzero(members(build, *selection.scope)), pooled)
+    else:
+        values = _all_slices(build, pooled)
     present = group.sliced("length").pages > 0
     return replace(_gathered(build, values, present * weights, hold), trace=_traces(build))
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from topoi_app.research.corpus import sets
+from topoi_app.research.corpus import ranking, sets
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.index import Breakdown, Ranked
 from topoi_app.research.corpus.judged import Verdict
@@ -100,7 +100,8 @@ def search(selection: Selection, *, fold_by_default: bool = False) -> Results:
     # More rows cost little, and a second request as much as the first.
     enough = (3 * end + 10) * build.bundle.manifest.pages // build.first_printings
     start, rows = (0, enough) if folding else (query.start, query.rows)
-    found = build.index.ranked(
+    found = ranking.ranked(
+        build,
         [*selection.scope, match],
         selection.score(),
         query.sort,
@@ -154,12 +155,13 @@ def readings(selection: Selection) -> list[Understood]:
 def explain(selection: Selection, ranked: list[Ranked]) -> list[Hit]:
     build, rows = selection.build, [hit.row for hit in ranked]
     each = [evidence.evidence(build, concept, selection.query.rank) for concept in selection.sought]
+    strengths_of = [ranking.values(build, own, rows) for own in each]
     marker = Marker.of(selection)
     copies = build.copies[build.bundle.column("original")[np.array(rows, int)]].tolist()
     verdicts = [dict(concept.lesson.verdicts if concept.lesson else ()) for concept in selection.sought]
     hits = []
-    for hit, reference, (text, strengths), others in zip(
-        ranked, references(build, rows), build.index.fetch(rows, each), copies, strict=True
+    for hit, reference, text, others, *strengths in zip(
+        ranked, references(build, rows), build.index.texts(rows), copies, *strengths_of, strict=True
     ):
         marked = marker.find(text)
         reasons = [

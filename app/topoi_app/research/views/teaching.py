@@ -6,10 +6,12 @@ import numpy as np
 
 from topoi.errors import TopoiError
 from topoi.i18n import _, number
-from topoi_app.research.corpus import sets
+from topoi_app.research.corpus import ranking, sets
 from topoi_app.research.corpus.index import Breakdown
+from topoi_app.research.corpus.members import members
 from topoi_app.research.corpus.sets import PageSet
 from topoi_app.research.matching import evidence, lessons
+from topoi_app.research.matching.learnt import Doubt
 from topoi_app.research.matching.references import Reference, references
 from topoi_app.research.matching.selection import Selection
 from topoi_app.research.question import keywords
@@ -65,22 +67,14 @@ def progress(selection: Selection) -> Progress:
     build, (concept,) = selection.build, selection.concepts
     decided = concept.lesson.decided if concept.lesson else ()
     earlier = [lessons.taught(build, concept, decided[: -rounds * ROUND]) for rounds in (1, 2)]
-    match = selection.match()
-    breakdowns = {".year": Breakdown(".year")}
-    for at, each in enumerate(earlier if decided else ()):
-        before = lessons.matches(build, each, selection.cut)
-        breakdowns |= {f"before {at}": Breakdown(before, ignoring=[match]), f"both {at}": Breakdown(before)}
-    found = build.index.ranked([*selection.scope, match], rows=0, breakdowns=breakdowns)
-    counts = {name: own.get("", 0) for name, own in found.counts.items()}
-    moved = [
-        (found.total - counts[f"both {at}"], counts[f"before {at}"] - counts[f"both {at}"])
-        if decided
-        else (0, 0)
-        for at in range(len(earlier))
-    ]
+    scope = members(build, *selection.scope)
+    match = scope & members(build, selection.match())
+    before = (scope & members(build, lessons.matches(build, each, selection.cut)) for each in earlier)
+    moved = [(int((match & ~each).sum()), int((each & ~match).sum())) for each in before]
+    total, years = int(match.sum()), {".year": Breakdown(".year")}
     lesson, before_ten = taught(concept), taught(earlier[0])
     enough = bool(lesson and len(decided) >= _FEWEST and min(lesson.yes, lesson.no) >= _FEWEST_OF_EACH)
-    settled = enough and max(map(sum, moved)) <= _LITTLE * found.total
+    settled = enough and max(map(sum, moved)) <= _LITTLE * total
     known = {word.key for word in before_ten.words} if before_ten else set()
     return Progress(
         build.id,
@@ -89,14 +83,16 @@ def progress(selection: Selection) -> Progress:
         concept.name,
         lesson,
         references(build, next_pages(selection)),
-        found.total,
+        total,
         *moved[0],
         list(dict.fromkeys(word.key for word in lesson.words if word.key not in known))
         if lesson and known
         else [],
         settled,
         _advice(len(decided), enough, settled),
-        histogram(selection, found.counts[".year"]),
+        histogram(
+            selection, build.index.ranked(selection.filters(), rows=0, breakdowns=years).counts[".year"]
+        ),
     )
 
 
@@ -123,17 +119,17 @@ def next_pages(selection: Selection) -> list[int]:
     unwanted = [*selection.ruled_out(), sets.among(".original", np.unique(judged))]
 
     def open_pages(cut: float) -> list[PageSet]:
-        return [*selection.scope, sets.all_of(evidence.matching(build, concept, "blend", cut), but=unwanted)]
+        return [*selection.scope, evidence.matching(build, [concept], "blend", cut, unwanted)]
 
     if concept.learnt:
-        doubt = evidence.odds(build, concept).nearness()
-        hits = build.index.ranked(open_pages(0), doubt, rows=10 * ROUND).hits
+        doubt = Doubt(evidence.blended(build, concept))
+        hits = ranking.ranked(build, open_pages(0), doubt, rows=10 * ROUND).hits
         return [hit.row for hit in selection.folded(hits)][:ROUND]
-    drawn = build.index.ranked(
-        open_pages(selection.cut), selection.score(), "shuffle", rows=_SPREAD_OVER
+    drawn = ranking.ranked(
+        build, open_pages(selection.cut), selection.score(), "shuffle", rows=_SPREAD_OVER
     ).hits
     if len(drawn) < ROUND:
-        drawn = build.index.ranked(open_pages(0), selection.score(), rows=ROUND).hits
+        drawn = ranking.ranked(build, open_pages(0), selection.score(), rows=ROUND).hits
     ranked = list(selection.folded(sorted(drawn, key=lambda hit: (-round(hit.score, 5), hit.row))))
     places = np.unique(((np.arange(ROUND) + 0.5) / ROUND * len(ranked)).astype(int)) if ranked else ()
     return [ranked[place].row for place in places]

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 from topoi.errors import TopoiError
 from topoi.i18n import _, number
 from topoi_app.research.corpus.build import Build
+from topoi_app.research.corpus.members import members
 from topoi_app.research.corpus.shelf import Shelf, shelf
 from topoi_app.research.matching.selection import Selection
 from topoi_app.research.views.counting import tally
@@ -85,7 +86,7 @@ def listed(build: Build, numbers: np.ndarray) -> list[ListedVolume]:
 def _counts(selection: Selection) -> dict[str, np.ndarray]:
     build, cells = selection.build, selection.build.cells
     sizes = tally.measured(selection, "length")
-    pages = build.index.by_cell(selection.scope, cells.count) if selection.scope else cells.sizes
+    pages = tally.in_cells(build, members(build, *selection.scope))
     counts = {"pages": np.bincount(cells.volume, pages), "words": np.bincount(cells.volume, sizes.total)}
     matches = np.full(cells.count, np.nan)
     if selection.query.asks:

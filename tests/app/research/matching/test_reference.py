@@ -1,4 +1,4 @@
-"""BM25 and blend as docs/method.md gives them, in plain loops over the text, against Solr's scores.
+"""BM25 and blend as docs/method.md gives them, in plain loops over the text, against Topoi's scores.
 
 What was learnt (forms, related words, weights) is taken as given; all that is done with it is done again.
 """
@@ -73,7 +73,7 @@ def split(rows):
 
 @pytest.mark.parametrize("rank", ["keywords", "blend"])
 @pytest.mark.parametrize("seed", range(12))
-def test_solr_scores_and_matches_as_the_formulas_say(build, rows, rank, seed, monkeypatch):
+def test_pages_score_and_match_as_the_formulas_say(build, rows, rank, seed, monkeypatch):
     assert not build.has_openings
     monkeypatch.setattr(build, "has_openings", seed % 2)
     rng = random.Random(seed)
@@ -94,7 +94,7 @@ def test_solr_scores_and_matches_as_the_formulas_say(build, rows, rank, seed, mo
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_solr_scores_a_taught_concept_as_its_list_of_words_says(build, rows, seed, monkeypatch):
+def test_a_taught_concept_scores_as_its_list_of_words_says(build, rows, seed, monkeypatch):
     rng, theme = random.Random(seed), list(THEMES)[seed]
     verdicts = {row: theme in rows[row]["themes"] for row in rng.sample(range(len(rows) - 5), 60)}
     monkeypatch.setattr(build, "has_openings", seed % 2)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from topoi.slices import BANDS_TO_DOUBLE
+from topoi_app.research.corpus.slices import BANDS_TO_DOUBLE
 from topoi_app.research.stats import lengths
 from topoi_app.research.stats.estimates import Sums, contrast, mean
 

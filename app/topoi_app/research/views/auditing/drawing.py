@@ -9,13 +9,13 @@ from topoi.errors import TopoiError
 from topoi.files import fingerprint
 from topoi.i18n import _, number
 from topoi.steps import STEPS
-from topoi_app.research.corpus import sets
+from topoi_app.research.corpus import ranking, sets
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.following import anchors
-from topoi_app.research.corpus.formulas import Formula
 from topoi_app.research.corpus.index import WRITTEN
 from topoi_app.research.corpus.members import members
 from topoi_app.research.corpus.memory import remembered
+from topoi_app.research.corpus.ranking import Score
 from topoi_app.research.corpus.sets import PageSet
 from topoi_app.research.matching.selection import Selection
 from topoi_app.research.question import keywords
@@ -71,10 +71,10 @@ def reach_of(selection: Selection) -> Reach:
 
 @remembered(16)
 def _listed(
-    build: Build, within: tuple[PageSet, ...], score: Formula | None, most: int
+    build: Build, within: tuple[PageSet, ...], score: Score | None, most: int
 ) -> tuple[np.ndarray, int]:
     """The rows of the best pages, and the number of all."""
-    found = build.index.ranked(within, score, "fair", rows=most)
+    found = ranking.ranked(build, within, score, "fair", rows=most)
     return np.array([hit.row for hit in found.hits], int), found.total
 
 
@@ -90,7 +90,7 @@ def _others(selection: Selection) -> tuple[PageSet, ...]:
     return (*selection.scope, sets.all_of([WRITTEN], but=[selection.match(), *found]))
 
 
-def _likeness(selection: Selection) -> Formula | None:
+def _likeness(selection: Selection) -> Score | None:
     """What orders the pages that do not match. Only a blend tells them apart where they have no seed."""
     query = selection.query
     if query.concept:

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
+
 from topoi import words
 from topoi.errors import TopoiError
 from topoi.i18n import _
-from topoi_app.research.corpus import formulas, sets
+from topoi_app.research.corpus import occurrences, sets
 from topoi_app.research.corpus.vocabulary import Term
 from topoi_app.research.matching.selection import Selection
 from topoi_app.research.question import keywords
@@ -33,14 +35,15 @@ def obstacle(selection: Selection) -> str | None:
     return None
 
 
-def counted(selection: Selection) -> tuple[sets.PageSet, formulas.Formula]:
+def counted(selection: Selection) -> tuple[sets.PageSet, np.ndarray]:
     """The pages that a keyword search finds, and the occurrences on each. A concept's cut plays no part."""
     if reason := obstacle(selection):
         raise TopoiError(reason)
     found = selection.match()
     if selection.concepts:
         found = sets.all_of([selection.by_keywords()], but=selection.ruled_out())
-    return found, formulas.total(map(formulas.occurrences, _disjoint(terms(selection))))
+    each = (occurrences.on_pages(selection.build, term) for term in _disjoint(terms(selection)))
+    return found, np.asarray(sum(each))
 
 
 def _disjoint(wanted: list[Term]) -> Iterator[Term]:

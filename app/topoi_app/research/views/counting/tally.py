@@ -1,5 +1,6 @@
 """Sums over the pages of each slice and cell. Blank pages are in none of them."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -7,14 +8,13 @@ import numpy as np
 
 from topoi.errors import TopoiError
 from topoi.i18n import _
-from topoi_app.research.corpus import formulas, sets
+from topoi_app.research.corpus import sets
 from topoi_app.research.corpus.build import Build
-from topoi_app.research.corpus.index import WRITTEN
+from topoi_app.research.corpus.members import members, outside
 from topoi_app.research.corpus.memory import remembered
 from topoi_app.research.corpus.sets import PageSet
 from topoi_app.research.corpus.slices import Slices
 from topoi_app.research.corpus.topics import TopicId
-from topoi_app.research.matching import scoring
 from topoi_app.research.matching.selection import Selection
 from topoi_app.research.stats.estimates import Sums, trace_level
 from topoi_app.research.stats.uncertainty import add_up
@@ -39,27 +39,31 @@ def by_cell(build: Build, sums: Sums) -> Sums:
     return replace(sums, work=build.cells.work, pages=pages, total=total, matches=matches)
 
 
+def in_cells(build: Build, mask: np.ndarray) -> np.ndarray:
+    return np.bincount(build.bundle.column("cell")[mask], minlength=build.cells.count).astype(float)
+
+
 @remembered(64)
-def _pages(build: Build, *scope: PageSet) -> np.ndarray:
+def _sizes(build: Build, *scope: PageSet) -> np.ndarray:
     """Remembered, since it stays the same while she tries concept after concept."""
-    if not scope:
-        return add_by_cell(build, slices(build).pages)
-    return build.index.by_cell([*scope, WRITTEN], build.cells.count)
+    own, rows = slices(build), np.flatnonzero(members(build, *scope))
+    return np.stack([own.add(None, rows), own.add(build.bundle.column("length")[rows], rows)])
 
 
+def sizes(selection: Selection) -> np.ndarray:
+    """Two rows: the scope's pages in each slice, and their words."""
+    return _sizes(selection.build, *selection.scope)
+
+
+@remembered()
 def pages(selection: Selection) -> np.ndarray:
     """The pages of the scope in each cell."""
-    return _pages(selection.build, *selection.scope)
-
-
-@remembered(64)
-def _blank_pages(build: Build, *scope: PageSet) -> int:
-    return build.index.count(*scope, sets.equal(".ocr", ""))
+    return add_by_cell(selection.build, sizes(selection)[0])
 
 
 def blank_pages(selection: Selection) -> int:
-    """Those without a word, which have no OCR quality."""
-    return _blank_pages(selection.build, *selection.scope)
+    """Those without a word."""
+    return int(np.count_nonzero(members(selection.build, *selection.scope)) - pages(selection).sum())
 
 
 def link(selection: Selection, condition: str) -> str:
@@ -68,28 +72,14 @@ def link(selection: Selection, condition: str) -> str:
     return selection.scope_query().within([condition, *written]).link("search")
 
 
-def whole_slices(selection: Selection) -> np.ndarray | None:
-    """The slices that make up the scope; None if it splits a cell."""
-    own, build = pages(selection), selection.build
-    return (own > 0)[slices(build).cell] if np.all((own == 0) | (own == _pages(build))) else None
+def splits_cells(selection: Selection) -> bool:
+    own, whole = pages(selection), add_by_cell(selection.build, _sizes(selection.build)[0])
+    return bool(np.any((own > 0) & (own < whole)))
 
 
-@remembered(16)
-def _sizes(build: Build, size: formulas.Formula, *scope: PageSet) -> np.ndarray:
-    return build.index.by_slice(scope, slices(build), size)
-
-
-@remembered()
-def sizes(selection: Selection) -> np.ndarray:
-    """Two rows: the scope's pages in each slice, and their words."""
-    own = slices(selection.build)
-    if (chosen := whole_slices(selection)) is not None:
-        return np.stack([own.pages, own.words]) * chosen
-    return _sizes(selection.build, formulas.LENGTH, *selection.scope)
-
-
-def _found(selection: Selection, narrowing: PageSet, *summed: formulas.Formula) -> np.ndarray:
-    return selection.build.index.by_slice([*selection.scope, narrowing], slices(selection.build), *summed)
+def _found(selection: Selection, narrowing: PageSet) -> np.ndarray:
+    """Rows. Each of the two sets is listed by itself, since she keeps the one and varies the other."""
+    return np.flatnonzero(members(selection.build, *selection.scope) & members(selection.build, narrowing))
 
 
 @remembered()
@@ -99,22 +89,24 @@ def _works(build: Build) -> np.ndarray:
 
 @remembered()
 def sliced(selection: Selection, quantity: Quantity) -> Sums:
-    """Remembered, so that one request serves all the groups that share a selection."""
-    works = _works(selection.build)
+    """Remembered, since many groups may share a selection."""
+    works, own = _works(selection.build), slices(selection.build)
+    pages, words = sizes(selection)
     if quantity == "length":
-        own, words = sizes(selection)
-        return Sums(works, own, words, own)
+        return Sums(works, pages, words, pages)
     if quantity == "share":
-        (matches,) = _found(selection, selection.match())
-        return Sums(works, sizes(selection)[0], matches, matches)
+        matches = own.add(None, _found(selection, selection.match()))
+        return Sums(works, pages, matches, matches)
     if quantity == "rate":
-        having, occurrences = _found(selection, *counted(selection))
-        return Sums(works, sizes(selection)[1], occurrences, having, kind="rate")
+        having, occurrences = counted(selection)
+        rows = _found(selection, having)
+        return Sums(works, words, own.add(occurrences[rows], rows), own.add(None, rows), kind="rate")
     if not selection.measured_topics:
         raise TopoiError(
             _("A mean proportion needs a concept with topics; add one, or measure the share of pages.")
         )
-    return _proportions(selection, selection.measured_topics, selection.ruled_out(), quantity == "pooled")
+    topics, unwanted = selection.measured_topics, tuple(selection.ruled_out())
+    return _proportions(selection.build, topics, selection.scope, unwanted, quantity == "pooled")
 
 
 @remembered()
@@ -140,47 +132,47 @@ def unmeasured(selection: Selection) -> list[str]:
     return [said]
 
 
-def _proportions(selection: Selection, topics: list[TopicId], ruled_out: list[PageSet], pooled: bool) -> Sums:
+def _proportions(
+    build: Build,
+    topics: Sequence[TopicId],
+    scope: tuple[PageSet, ...] = (),
+    ruled_out: tuple[PageSet, ...] = (),
+    pooled: bool = False,
+) -> Sums:
     """Of some topics of one model: n / N over the pages with N above 0, or n over N."""
-    build, model = selection.build, topics[0].model
-    if not ruled_out and (chosen := whole_slices(selection)) is not None:
-        return _from_bundle(build, topics, pooled).within(chosen)
-    summed = formulas.held(dict.fromkeys(topics, 1.0)) if pooled else scoring.share(topics)
-    having, total = _found(selection, sets.all_of([sets.with_topics(topics)], but=ruled_out), summed)
-    size = _sizes(build, formulas.size(model), *selection.scope, sets.modelled([model]))[int(pooled)]
-    trace = corpus_proportions(build, tuple(topics)).trace
-    return Sums(_works(build), size, total, having, kind="proportion", trace=trace)
-
-
-@remembered()
-def _modelled(build: Build, model: str, pooled: bool) -> np.ndarray:
-    lengths = build.models[model].model.lengths
-    return slices(build).add(lengths if pooled else lengths > 0)
-
-
-def _from_bundle(build: Build, topics: list[TopicId], pooled: bool) -> Sums:
-    """The same over all pages. The bundle gives it many times faster than Solr."""
     own, works, model = slices(build), _works(build), topics[0].model
     rows, held = map(np.concatenate, zip(*map(build.pages_of, topics), strict=True))
-    shares = own.add(held / np.maximum(build.models[model].model.lengths[rows], 1), rows)
-    trace = trace_level(np.bincount(works, _modelled(build, model, False)), np.bincount(works, shares))
-    total, having = own.add(held, rows) if pooled else shares, np.unique(rows)
-    matches = own.add(np.ones(len(having)), having)
-    return Sums(works, _modelled(build, model, pooled), total, matches, kind="proportion", trace=trace)
+    shares = held / np.maximum(build.models[model].model.lengths[rows], 1)
+    everywhere = _modelled(build, model, False), own.add(shares, rows)
+    trace = trace_level(*(np.bincount(works, each) for each in everywhere))
+    kept = members(build, *scope)[rows] & outside(build, ruled_out)[rows]
+    total, matches = (
+        own.add((held if pooled else shares)[kept], rows[kept]),
+        own.add(None, np.unique(rows[kept])),
+    )
+    return Sums(
+        works, _modelled(build, model, pooled, *scope), total, matches, kind="proportion", trace=trace
+    )
+
+
+@remembered(64)
+def _modelled(build: Build, model: str, pooled: bool, *scope: PageSet) -> np.ndarray:
+    lengths = build.models[model].model.lengths * members(build, *scope)
+    return slices(build).add(lengths if pooled else lengths > 0)
 
 
 @remembered(64)
 def corpus_proportions(build: Build, topics: tuple[TopicId, ...]) -> Sums:
     """By cell."""
-    return by_cell(build, _from_bundle(build, list(topics), False))
+    return by_cell(build, _proportions(build, topics))
 
 
 def proportions(selection: Selection, topics: list[TopicId]) -> Sums:
     """By cell."""
-    return by_cell(selection.build, _proportions(selection, topics, [], False))
+    return by_cell(selection.build, _proportions(selection.build, topics, selection.scope))
 
 
 def strongest(selection: Selection, topic: TopicId) -> np.ndarray:
     """The pages of the scope on which a topic is the strongest of its model."""
-    chosen = [*selection.scope, sets.equal(".strongest", str(topic))]
-    return selection.build.index.by_cell(chosen, selection.build.cells.count)
+    build = selection.build
+    return in_cells(build, members(build, *selection.scope, sets.equal(".strongest", str(topic))))
