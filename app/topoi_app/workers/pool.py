@@ -42,7 +42,7 @@ class Setup:
 
     @classmethod
     def of(cls, portal: FastAPI) -> "Setup":
-        return cls(portal.state.project, portal.root_path, portal.version, portal.state.builds._earlier)
+        return cls(portal.state.project, portal.root_path, portal.version, portal.state.builds.earlier)
 
 
 @dataclass(eq=False)

@@ -23,7 +23,7 @@ def portal_of(setup: Setup) -> FastAPI:
     if portal.version != setup.version:
         raise TopoiError("Topoi has been upgraded since the portal was started; restart it.")
     portal.add_middleware(Faults)
-    portal.state.builds._earlier = setup.earlier_builds
+    portal.state.builds.earlier = setup.earlier_builds
     return portal
 
 

@@ -192,7 +192,7 @@ class Builds:
         self.labels = labels
         self.corrections = corrections
         self.lessons = lessons
-        self._earlier = set(published(project).history)
+        self.earlier = set(published(project).history)
         self._opening = threading.Lock()
         self._open: Build | None = None
 
@@ -207,7 +207,7 @@ class Builds:
 
     def _admitted(self, bundle: Bundle) -> Bundle:
         """A portal that still runs as public must not show what was built after the project was closed."""
-        if bundle.id not in self._earlier and is_more_open(
+        if bundle.id not in self.earlier and is_more_open(
             self.project.settings.access, bundle.settings.access
         ):
             raise Unavailable(_("Access to this corpus has been restricted; the portal has to be restarted."))
