@@ -168,19 +168,11 @@ def _figures(build: Build, view: View, result: Any) -> Iterator[tuple[str, figur
             figures.trials(result),
         )
     elif view == "timeline" and result.bins:
-        caption = _(
-            "Points are single steps; the line pools %(window)s. The band is a 95%% interval "
-            "clustered by work.",
-            window=result.window,
-        )
         steps = _("The steps are %(steps)s.", steps=STEPS[result.bin].plural())
         for measure, basis, figure in figures.curves(result):
             measured = on_basis(basis, _("The measure: %(measure)s.", measure=measures.title(measure)))
-            lines = (
-                figures.over_time.corrected_caption(result.window)
-                if result.audit and measure == "share"
-                else caption
-            )
+            corrected = bool(result.audit) and measure == "share"
+            lines = figures.over_time.lines_caption(result.window, corrected=corrected)
             yield f"{measured} {steps} {lines}", figure
         for course in result.topics:
             card = course.card

@@ -225,14 +225,22 @@ def _corrected(
     ]
 
 
-def corrected_caption(window: int) -> str:
-    return _(
-        "The thick line is corrected by the audit and the thin one counts matches; both pool %(window)s. "
-        "The inner band is a 95%% interval for these very pages, given the matcher’s error. The outer adds "
-        "the error clustered by work, where at least %(least)s works match.",
-        window=window,
-        least=MIN_MATCHING_WORKS,
-    )
+def lines_caption(window: int, *, corrected: bool = False) -> str:
+    """What the lines and bands are."""
+    said = [_("Points are single steps; a line pools %(window)s of them.", window=window)] * (window > 1)
+    if corrected:
+        bands = _(
+            "The thick line is corrected by the audit, and the thin one counts matches. "
+            "The inner band is a 95%% interval for these very pages, given the matcher’s error. The outer "
+            "adds the error clustered by work, where at least %(least)s works match.",
+            least=MIN_MATCHING_WORKS,
+        )
+    else:
+        bands = _(
+            "The band is a 95%% interval clustered by work, drawn where at least %(least)s works match.",
+            least=MIN_MATCHING_WORKS,
+        )
+    return " ".join([*said, bands])
 
 
 def curves(timeline: Timeline) -> list[tuple[str, str, Figure]]:
