@@ -5,7 +5,6 @@ python bench/ocr.py DATA/ocr-pairs
 
 import argparse
 import re
-import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +15,6 @@ from scipy.stats import spearmanr
 from topoi import words
 from topoi_pipeline.annotate.ocr import ocr_quality
 from topoi_pipeline.annotate.tokens import tokenise
-from topoi_pipeline.runner import Runner
 
 TRUTH = "ground-truth"
 
@@ -43,8 +41,7 @@ def main() -> None:
     texts = [read(path) for path in paths]
     errors = np.array([error_rate(text, truths[path.name]) for path, text in zip(paths, texts, strict=True)])
     engine = np.array([path.parent.name for path in paths])
-    with tempfile.TemporaryDirectory() as scratch:
-        scores = ocr_quality(tokenise(pa.array(texts)), "de", Runner(Path(scratch)))
+    scores = ocr_quality(tokenise(pa.array(texts)), "de")
     is_ocr = (engine != TRUTH) & ~np.isnan(scores)
     print(f"{TRUTH}: median score {np.median(scores[engine == TRUTH]):.3f}")
     for name, chosen in {

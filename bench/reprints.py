@@ -44,7 +44,7 @@ def speed(project: Project, runner: Runner) -> None:
     clock.append(time.process_time())
     works = find_works(corpus.pages, originals, None)
     clock.append(time.process_time())
-    scores = ocr_quality(tokens, project.settings.language, runner)
+    scores = ocr_quality(tokens, project.settings.language)
     seconds = np.diff([*clock, time.process_time()])
     reprints = (originals != np.arange(len(originals))).sum()
     print(f"{seconds[0]:.1f} s of processor time: {reprints:,} reprints among {len(originals):,} pages")

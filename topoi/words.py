@@ -25,9 +25,17 @@ _LIGATURES = {
     "\ueec4": "ck", "\ueec5": "ct", "\ueedc": "tz", "\uf4f9": "ll", "\uf502": "ch",
     "\ue42c": "ä", "\ue644": "ö", "\ue72b": "ü",
 }  # fmt: skip
-_LETTER_FORMS = str.maketrans(
-    {"ꝛ": "r", "Ꝛ": "R", "\u0364": "\u0308", "æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe", **_LIGATURES}
-)
+_LETTER_FORMS = {
+    "ꝛ": "r",
+    "Ꝛ": "R",
+    "\u0364": "\u0308",
+    "æ": "ae",
+    "Æ": "Ae",
+    "œ": "oe",
+    "Œ": "Oe",
+    **_LIGATURES,
+}
+_LETTER_FORM = re.compile(f"[{''.join(_LETTER_FORMS)}]")
 _JOINED = "".join(_LIGATURES)
 # Letters and digits, with the marks and joiners that belong to them, and the quotes within Hebrew words.
 WORD = regex.compile(
@@ -43,36 +51,40 @@ _OPTIONAL = re.compile("[-\u200c\u200d\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4-\u05
 # Begins the key of a word whose capital tells nothing.
 OPENING = "^"
 
-_SPELLING: dict[str, list[tuple[str, str]]] = {
+# Letters without which a rule cannot apply, since those are far quicker to look for; old; and new.
+_SPELLING: dict[str, list[tuple[str, str, str]]] = {
     "de": [
-        (r"^ae", "ä"),
-        (r"^oe", "ö"),
-        (r"^ue", "ü"),
-        (r"(?<=[ea])y", "i"),
-        (r"(?<=..)ieen", "ien"),
-        (r"th", "t"),
-        (r"ph(?=[aäeioöulr]|$)", "f"),
-        (r"cc(?=[eiäy])", "kz"),
-        (r"c(?=[eiäy])", "z"),
-        (r"c[ck]?(?!h)", "k"),
-        (r"tz", "z"),
-        (r"(?<=...)ir(?=(?:en|t|te[mnrs]?|end|ende[mnrs]?|ung|ungen|ungs.*)$)", "ier"),
-        (r"(?<=...)niss$", "nis"),
-        (r"(?<=[^aeiouäöü])aa(?=[rg]e|ss)", "a"),
-        (r"(?<=ge)sammt", "samt"),
-        (r"^hülf", "hilf"),
+        ("ae", r"^ae", "ä"),
+        ("oe", r"^oe", "ö"),
+        ("ue", r"^ue", "ü"),
+        ("y", r"(?<=[ea])y", "i"),
+        ("ieen", r"(?<=..)ieen", "ien"),
+        ("th", r"th", "t"),
+        ("ph", r"ph(?=[aäeioöulr]|$)", "f"),
+        ("cc", r"cc(?=[eiäy])", "kz"),
+        ("c", r"c(?=[eiäy])", "z"),
+        ("c", r"c[ck]?(?!h)", "k"),
+        ("tz", r"tz", "z"),
+        ("ir", r"(?<=...)ir(?=(?:en|t|te[mnrs]?|end|ende[mnrs]?|ung|ungen|ungs.*)$)", "ier"),
+        ("niss", r"(?<=...)niss$", "nis"),
+        ("aa", r"(?<=[^aeiouäöü])aa(?=[rg]e|ss)", "a"),
+        ("sammt", r"(?<=ge)sammt", "samt"),
+        ("hülf", r"^hülf", "hilf"),
     ],
     "en": [
-        (r"(?<=...)our(?=(?:s|ed|ing|able|ably|ites?|hoods?)?$)", "or"),
-        (r"(?<=...)ick(?=s?$)", "ic"),
-        (r"(?<=...)is(?=(?:e|es|ed|ing|ations?)$)", "iz"),
-        (r"(?<=..[tb])re(?=s?$)", "er"),
-        (r"(?<=fen)c(?=es?$)", "s"),
-        (r"xion", "ction"),
-        (r"^shew", "show"),
+        ("our", r"(?<=...)our(?=(?:s|ed|ing|able|ably|ites?|hoods?)?$)", "or"),
+        ("ick", r"(?<=...)ick(?=s?$)", "ic"),
+        ("is", r"(?<=...)is(?=(?:e|es|ed|ing|ations?)$)", "iz"),
+        ("re", r"(?<=..[tb])re(?=s?$)", "er"),
+        ("fenc", r"(?<=fen)c(?=es?$)", "s"),
+        ("xion", r"xion", "ction"),
+        ("shew", r"^shew", "show"),
     ],
 }
-_RULES = {language: [(re.compile(old), new) for old, new in rules] for language, rules in _SPELLING.items()}
+_RULES = {
+    language: [(sign, re.compile(old).sub, new) for sign, old, new in rules]
+    for language, rules in _SPELLING.items()
+}
 # A stemmer must not be shared between threads.
 _stemmers = threading.local()
 
@@ -81,7 +93,8 @@ def plain(text: str) -> str:
     """Undo typography: ligatures, long s, round r, and the small e above a vowel."""
     if text.isascii():
         return text
-    return unicodedata.normalize("NFC", unicodedata.normalize("NFKC", text).translate(_LETTER_FORMS))
+    text = _LETTER_FORM.sub(lambda found: _LETTER_FORMS[found[0]], unicodedata.normalize("NFKC", text))
+    return unicodedata.normalize("NFC", text)
 
 
 def key(word: str) -> str:
@@ -111,6 +124,8 @@ def count(text: str) -> int:
 
 def keys(text: str) -> list[str]:
     """The keys of the words of a text, in order."""
+    if text.isascii() and text.isalnum():
+        return [text.lower()]
     return [key(word) for word in split(text)[1::2]]
 
 
@@ -139,8 +154,9 @@ def uncased(any_key: str) -> str:
 def modern(word_key: str, language: str) -> str:
     """One spelling for Theil and Teil, colour and color, anti-slavery and antislavery."""
     word_key = _OPTIONAL.sub("", word_key)
-    for old, new in _RULES.get(language, ()):
-        word_key = old.sub(new, word_key)
+    for sign, replace, new in _RULES.get(language, ()):
+        if sign in word_key:
+            word_key = replace(new, word_key)
     return word_key
 
 

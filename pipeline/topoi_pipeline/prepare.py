@@ -43,7 +43,7 @@ class Prepared:
     @cached_property
     def originals(self) -> np.ndarray:
         years = self.corpus.pages["year_from"].to_numpy().astype(float)
-        return find_reprints(self.tokens, years, self.runner).astype(np.int32)
+        return find_reprints(self.tokens, years, self.runner, self.corpus.shards).astype(np.int32)
 
     @cached_property
     def pages(self) -> pa.Table:
@@ -51,7 +51,7 @@ class Prepared:
         settings, pages = self.project.settings, self.corpus.pages
         found = {
             "length": pa.array(self.tokens.lengths),
-            "ocr": pa.array(ocr_quality(self.tokens, settings.language, self.runner), from_pandas=True),
+            "ocr": pa.array(ocr_quality(self.tokens, settings.language), from_pandas=True),
             "original": pa.array(self.originals),
             "work": pa.array(find_works(pages, self.originals, settings.work)),
         }

@@ -5,15 +5,14 @@ habits of a printer are in no dictionary, so other words count in part: if the l
 letters, or if they recur in the corpus without being a misreading of a more frequent word.
 """
 
-from functools import cache, partial
+from functools import cache
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from topoi import dictionary, words
-from topoi_pipeline.annotate.tokens import Tokens
-from topoi_pipeline.runner import Runner
+from topoi_pipeline.annotate.tokens import Tokens, code_points
 
 # Digits between letters, or a capital within a word other than a name like McKinley.
 _MISSHAPEN = r"\pL\pN+\pL|(?:^\p{Ll}?|\p{Ll}{2})\p{Ll}\p{Lu}"
@@ -25,11 +24,10 @@ _RECURRING_TRUST = 0.8
 _RIVAL_FACTOR = 3
 # A corpus can be its own dictionary with this many words that occur this often.
 _OWN_WORDS, _OWN_COUNT = 5_000, 5
-_CHUNK = 50_000
 _TABLE_BITS = 24
 
 
-def ocr_quality(tokens: Tokens, language: str, runner: Runner) -> np.ndarray:
+def ocr_quality(tokens: Tokens, language: str) -> np.ndarray:
     """From 0 to 1 for each page; NaN for a page without words. Numbers are no words here."""
     is_word = _mask(pc.match_substring_regex(tokens.keys, r"\pL").fill_null(False))
     distinct = tokens.keys.filter(is_word).dictionary_encode()
@@ -37,17 +35,19 @@ def ocr_quality(tokens: Tokens, language: str, runner: Runner) -> np.ndarray:
     counts = np.bincount(key, tokens.counts[is_word])
     lexicon = _lexicon(keys, counts, language) if len(keys) else None
     trust = np.zeros(len(tokens.forms), np.float32)
-    trust[is_word] = 1 if lexicon is None else _trust(keys, counts, lexicon, language, runner)[key]
+    trust[is_word] = 1 if lexicon is None else _trust(keys, counts, lexicon, language)[key]
     trust[_mask(pc.match_substring_regex(tokens.forms, _MISSHAPEN))] = 0
-    right, total = _page_sums(tokens, trust), _page_sums(tokens, is_word.astype(np.float32))
-    return np.divide(right, total, out=np.full_like(right, np.nan), where=total > 0)
+    right, total = _page_sums(tokens, trust), tokens.page_sums(is_word.astype(np.int32))
+    return np.divide(right, total.astype(np.float32), out=np.full_like(right, np.nan), where=total > 0)
 
 
 @cache
 def real_words(language: str) -> pa.Array:
     """The keys of the dictionary's words."""
-    listed = words.key("\n".join(dictionary.lemmas(language)))
-    return pa.array(listed.split("\n") if listed else [], pa.string())
+    listed = dictionary.entries(language)["word"].combine_chunks()
+    plain = _mask(pc.string_is_ascii(listed))
+    others = map(words.key, listed.filter(~plain).to_pylist())
+    return pa.concat_arrays([pc.ascii_lower(listed.filter(plain)), pa.array(others, pa.string())])
 
 
 def _mask(flags: pa.Array) -> np.ndarray:
@@ -73,28 +73,17 @@ def _lexicon(keys: pa.Array, counts: np.ndarray, language: str) -> pa.Array | No
     return keys.filter(recurs & (is_common | ~_has_rival(keys, counts)))
 
 
-def _trust(
-    keys: pa.Array, counts: np.ndarray, lexicon: pa.Array, language: str, runner: Runner
-) -> np.ndarray:
+def _trust(keys: pa.Array, counts: np.ndarray, lexicon: pa.Array, language: str) -> np.ndarray:
     """How far each key counts as a real word."""
     trust = np.where(_has_rival(keys, counts), 0, _RECURRING_TRUST * (1 - 1 / counts))
     known = _mask(pc.is_in(keys, lexicon))
     trust[known] = 1
     strange = keys.filter(~known)
-    chunks = [strange[start : start + _CHUNK].to_pylist() for start in range(0, len(strange), _CHUNK)]
-    respelt = runner.map("Scoring OCR", partial(_modernise, language), chunks)
-    is_old = _mask(pc.is_in(pa.array([key for chunk in respelt for key in chunk], pa.string()), lexicon))
+    respelt = [words.modern(key, language) for key in strange.to_pylist()]
+    is_old = _mask(pc.is_in(pa.array(respelt, pa.string()), lexicon))
     length = np.minimum(pc.utf8_length(strange).to_numpy() / _CONVINCING_LENGTH, 1)
     trust[~known] = np.max([trust[~known], is_old, _is_pronounceable(strange, lexicon) * length], axis=0)
     return trust
-
-
-def _modernise(language: str, keys: list[str]) -> list[str]:
-    return [words.modern(key, language) for key in keys]
-
-
-def _letters(keys: pa.Array, gap: str = "") -> np.ndarray:
-    return np.frombuffer(gap.join(["", *keys.to_pylist(), ""]).encode("utf-32-le"), np.uint32)
 
 
 def _is_pronounceable(keys: pa.Array, lexicon: pa.Array) -> np.ndarray:
@@ -109,9 +98,9 @@ def _is_pronounceable(keys: pa.Array, lexicon: pa.Array) -> np.ndarray:
         return hashes >> (32 - _TABLE_BITS)
 
     seen = np.zeros(1 << _TABLE_BITS, bool)
-    seen[runs(_letters(lexicon, gap))] = True
+    seen[runs(code_points(lexicon, gap))] = True
     lengths = pc.utf8_length(keys).to_numpy() + len(gap)
-    return np.logical_and.reduceat(seen[runs(_letters(keys, gap))], np.cumsum(lengths) - lengths)
+    return np.logical_and.reduceat(seen[runs(code_points(keys, gap))], np.cumsum(lengths) - lengths)
 
 
 def _has_rival(keys: pa.Array, counts: np.ndarray) -> np.ndarray:
@@ -128,7 +117,7 @@ def _has_rival(keys: pa.Array, counts: np.ndarray) -> np.ndarray:
     places = np.random.default_rng(0).integers(2**62, size=lengths.max())[
         np.arange(len(owner)) - starts[owner]
     ]
-    terms = places * (_letters(keys).astype(np.int64) + 1)
+    terms = places * (code_points(keys).astype(np.int64) + 1)
     pattern = (
         pa.array(np.add.reduceat(terms, starts)[owner] - terms + places)
         .dictionary_encode()

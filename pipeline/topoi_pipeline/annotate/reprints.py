@@ -5,6 +5,7 @@ of its group and never with another copy, so that a chain of small changes canno
 """
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -13,9 +14,14 @@ from numba import njit
 from rapidfuzz.distance import Levenshtein
 from rensa import RMinHash
 
-from topoi_pipeline.annotate.tokens import Tokens
+from topoi.files import replacing
+from topoi_pipeline.annotate.tokens import VERSION as TOKENS_VERSION
+from topoi_pipeline.annotate.tokens import Tokens, code_points
 from topoi_pipeline.runner import Runner
+from topoi_pipeline.shards import Shard
 
+# Part of every cache entry's name: raise it when signatures change.
+VERSION = 1
 # Shorter pages are the same by chance too often.
 MIN_LETTERS = 100
 # One less the edit distance, as a share of the longer page.
@@ -32,9 +38,15 @@ _BATCH = 500
 _MARGIN = 3
 
 
-def find_reprints(tokens: Tokens, years: np.ndarray, runner: Runner) -> np.ndarray:
-    """For each page the row of its original: the earliest page of its group, or else the page itself."""
-    signatures, letters = _signatures(tokens, runner)
+def find_reprints(
+    tokens: Tokens, years: np.ndarray, runner: Runner, shards: Sequence[Shard] = ()
+) -> np.ndarray:
+    """For each page the row of its original: the earliest page of its group, or else the page itself.
+
+    Given the shards that the tokens are of, their signatures are cached.
+    """
+    signatures = _signatures(tokens, runner, shards)
+    letters = tokens.page_sums(pc.utf8_length(tokens.keys).fill_null(0).to_numpy())
     # Undated pages come last.
     rows = np.argsort(years, kind="stable")
     rows = rows[letters[rows] >= MIN_LETTERS]
@@ -57,25 +69,35 @@ def find_reprints(tokens: Tokens, years: np.ndarray, runner: Runner) -> np.ndarr
     return originals
 
 
-def _signatures(tokens: Tokens, runner: Runner) -> tuple[np.ndarray, np.ndarray]:
-    """The MinHash signature of each page, and its number of letters."""
+def _signatures(tokens: Tokens, runner: Runner, shards: Sequence[Shard]) -> np.ndarray:
+    """The MinHash signature of each page."""
     keys = tokens.keys.fill_null("")
-    letters = np.frombuffer("".join(keys.to_pylist()).encode("utf-32-le"), np.uint32)
+    letters = code_points(keys)
     bounds = np.concatenate([[0], np.cumsum(pc.utf8_length(keys).to_numpy(), dtype=np.int64)])
-    pages = len(tokens.starts) - 1
-    signatures, lengths = np.empty((pages, _HASHES), np.uint16), np.empty(pages, np.int64)
-    with runner.bar("Finding reprints", pages) as advance:
+
+    def signed(first: int, pages: int) -> np.ndarray:
+        starts, signatures = tokens.starts[first : first + pages + 1], np.empty((pages, _HASHES), np.uint16)
         for start in range(0, pages, _BATCH):
-            runs, offsets = _runs(tokens.ids, tokens.starts[start : start + _BATCH + 1], letters, bounds)
+            runs, offsets = _runs(tokens.ids, starts[start : start + _BATCH + 1], letters, bounds)
             digests = RMinHash.digest_matrix_from_flat_token_hashes(runs, offsets, _HASHES, 1)
             # The low 16 bits tell two hashes apart well enough.
             signatures[start : start + _BATCH] = np.array(digests.to_rows(), np.uint32)
-            lengths[start : start + _BATCH] = np.diff(offsets)
-            advance(len(offsets) - 1)
-    return signatures, lengths
+        return signatures
+
+    first, parts = 0, []
+    with runner.bar("Finding reprints", len(shards)) as advance:
+        for shard in shards:
+            path = runner.cached("signatures", f"{shard.digest}-{TOKENS_VERSION}-{VERSION}.npy")
+            if not path.exists():
+                with replacing(path) as draft:
+                    np.save(draft, signed(first, shard.pages))
+            parts.append(np.load(path))
+            first += shard.pages
+            advance(1)
+    return np.concatenate([*parts, signed(first, len(tokens.starts) - 1 - first)])
 
 
-@njit(cache=True)
+@njit(cache=True, nogil=True)
 def _runs(
     ids: np.ndarray, starts: np.ndarray, letters: np.ndarray, bounds: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -112,7 +134,7 @@ def _candidates(signatures: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return rest // _HASHES, earlier
 
 
-@njit(cache=True)
+@njit(cache=True, nogil=True)
 def _pairs(signatures: np.ndarray, buckets: np.ndarray, order: np.ndarray) -> np.ndarray:
     """Pair each page with the first and the previous one of its bucket, which keeps large buckets linear.
 

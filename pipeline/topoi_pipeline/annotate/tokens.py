@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -34,13 +36,19 @@ class Tokens:
     @cached_property
     def keys(self) -> pa.Array:
         """The key of each form; null for punctuation."""
-        forms = self.forms.to_pylist()
-        return pa.array([form.casefold() if words.WORD.match(form) else None for form in forms], pa.string())
+        keys = [
+            form.casefold() if form.isalnum() or words.WORD.match(form) else None for form in self.spellings
+        ]
+        return pa.array(keys, pa.string())
+
+    @cached_property
+    def spellings(self) -> list[str]:
+        return self.forms.to_pylist()
 
     @cached_property
     def counts(self) -> np.ndarray:
         """How often each form occurs."""
-        return self.bags(np.arange(len(self.forms), dtype=np.int32), len(self.forms)).sum(axis=0)
+        return (self._by_form.T @ np.ones(len(self.starts) - 1, self._by_form.indptr.dtype)).astype(np.int64)
 
     @cached_property
     def is_word(self) -> np.ndarray:
@@ -50,7 +58,10 @@ class Tokens:
     @cached_property
     def lengths(self) -> np.ndarray:
         """The words on each page."""
-        return self.bags(np.where(self.is_word, 0, -1), 1).sum(axis=1).astype(np.int32)
+        return self.page_sums(self.is_word.astype(np.int32))
+
+    def page_sums(self, by_form: np.ndarray) -> np.ndarray:
+        return self._by_form @ by_form
 
     def bags(self, columns: np.ndarray, width: int) -> csr_array:
         """Counts of pages by columns, given each form's column, or -1 to leave the form out."""
@@ -66,32 +77,48 @@ class Tokens:
 
     def matching(self, pattern: str) -> np.ndarray:
         """For each form."""
-        return pc.match_substring_regex(self.forms, pattern).to_numpy(zero_copy_only=False)
+        if pattern not in self._matches:
+            self._matches[pattern] = pc.match_substring_regex(self.forms, pattern)
+        return self._matches[pattern].to_numpy(zero_copy_only=False)
+
+    @cached_property
+    def _matches(self) -> dict[str, pa.Array]:
+        return {}
+
+    @cached_property
+    def opens(self) -> np.ndarray:
+        """For each token, whether it is the first of its page."""
+        opens = np.zeros(len(self.ids) + 1, bool)
+        opens[self.starts] = True
+        return opens
 
     def before(self, positions: np.ndarray, chosen: np.ndarray) -> np.ndarray:
         """Whether the token before each position is on the same page, and is one of the chosen forms."""
-        return chosen[self.ids[positions - 1]] & (self.starts[self.page_of(positions)] != positions)
+        return chosen[self.ids[positions - 1]] & ~self.opens[positions]
 
     def page_of(self, positions: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.starts, positions, "right") - 1
 
 
-def _tokens(piece: str) -> list[str]:
-    parts = enumerate(words.split(piece))
-    return [words.plain(token) for at, part in parts for token in ([part] if at % 2 else part)]
+def code_points(texts: pa.Array, gap: str = "") -> np.ndarray:
+    """Of all the texts, with `gap` around each."""
+    joined = pc.binary_join(pa.ListArray.from_arrays([0, len(texts)], texts), gap)[0].as_py()
+    return np.frombuffer(f"{gap}{joined}{gap * bool(len(texts))}".encode("utf-32-le"), np.uint32)
 
 
 def tokenise(texts: pa.Array) -> Tokens:
-    # Arrow cuts at white space; Python then looks at each distinct piece once.
+    # Arrow cuts at white space; Python then looks at each distinct piece once, and at each distinct token.
     pieces = pc.utf8_split_whitespace(texts)
     distinct = pieces.flatten().dictionary_encode()
-    split = [
-        [piece] if piece.isascii() and piece.isalnum() else _tokens(piece)
-        for piece in distinct.dictionary.to_pylist()
-    ]
-    parts = pa.array(split, pa.list_(pa.string()))
-    forms = parts.flatten().dictionary_encode()
-    by_piece = pa.ListArray.from_arrays(parts.offsets, forms.indices).take(distinct.indices)
+    split: list[Any] = [*words.split("\n".join([*distinct.dictionary.to_pylist(), ""]))]
+    # A word is one token, and so is each character between words.
+    split[1::2] = zip(split[1::2])
+    found = pa.array(list(chain.from_iterable(split)), pa.string())
+    ends = np.flatnonzero(is_end := np.asarray(pc.equal(found, "\n")))
+    printed = found.filter(~is_end).dictionary_encode()
+    forms = pa.array(map(words.plain, printed.dictionary.to_pylist()), pa.string()).dictionary_encode()
+    offsets = np.append(0, ends - np.arange(len(ends))).astype(np.int32)
+    by_piece = pa.ListArray.from_arrays(offsets, forms.indices.take(printed.indices)).take(distinct.indices)
     piece_starts = by_piece.offsets.to_numpy()
     spaced = np.zeros(piece_starts[-1] + 1, bool)
     spaced[piece_starts] = True

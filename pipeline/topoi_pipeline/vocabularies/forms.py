@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 from hashlib import blake2b
+from itertools import compress
 
 import numpy as np
 import pyarrow as pa
@@ -11,12 +12,24 @@ import pyarrow.compute as pc
 from topoi import dictionary, words
 from topoi.arrays import covered
 from topoi_pipeline.annotate.tokens import Tokens
+from topoi_pipeline.vocabularies import passes
 from topoi_pipeline.vocabularies.misreadings import misreadings
 from topoi_pipeline.vocabularies.stop_words import default_stop_words
 
 # Tokens looked at in one go, which bounds the memory that a pass over the corpus takes.
 _BLOCK = 4_000_000
 _ROMAN_NUMBER = r"^(?i:m{0,2}(cm|cd|d?c{0,4})(xc|xl|l?x{0,4})(ix|iv|v?i{0,4}))$"
+
+
+class _Listed(dict[str, str]):
+    """What `Forms.modern` gives for the words that match an entry of a list. Lists are not misread."""
+
+    def __init__(self, language: str) -> None:
+        self._language = language
+
+    def __missing__(self, key: str) -> str:
+        self[key] = modern = words.modern(key, self._language)
+        return modern
 
 
 class Forms:
@@ -28,10 +41,9 @@ class Forms:
         self.matching, self.page_of = tokens.matching, tokens.page_of
         self.language = language
         self.dictionary = dictionary.lemmas(language)
-        self._listed: dict[str, str] = {}
+        self.listed = _Listed(language).__getitem__
         self._known = {self.listed(key) for key in known}
-        self.spellings: list[str] = tokens.forms.to_pylist()
-        self.counts = self.count(np.ones(len(self.spellings), bool))
+        self.spellings, self.counts = tokens.spellings, tokens.counts
         self.is_word = tokens.is_word
         self.capital = self.matching(r"^\p{Lu}")
         self.lower = self.matching(r"^\p{Ll}")
@@ -39,15 +51,20 @@ class Forms:
     def where(self, among: np.ndarray, test: Callable[[str], object]) -> np.ndarray:
         """Those of `among` whose spelling passes a test."""
         result = among.copy()
-        result[among] = [bool(test(self.spellings[form])) for form in np.flatnonzero(among).tolist()]
+        result[among] = np.fromiter(map(bool, map(test, self.spelt(among))), bool)
         return result
 
-    def listed(self, key: str) -> str:
-        """What `modern` gives for the corpus's words that match an entry of a list. Lists are not misread."""
-        if key not in self._listed:
-            modern = words.modern(key, self.language)
-            self._listed[key] = key if modern == key else modern
-        return self._listed[key]
+    def spelt(self, among: np.ndarray) -> list[str]:
+        return list(compress(self.spellings, among.tobytes()))
+
+    @cached_property
+    def moderns(self) -> pa.Array:
+        """`modern` of each form."""
+        return pa.array(list(map(self.modern, self.spellings)), pa.string())
+
+    def modern_in(self, keys: Collection[str]) -> np.ndarray:
+        """The forms that have one of these modern keys."""
+        return pc.is_in(self.moderns, pa.array(list(keys), pa.string())).to_numpy(zero_copy_only=False)
 
     def modern(self, word: str) -> str:
         """The key of a plain word in today's spelling, and read aright if OCR misread it."""
@@ -120,7 +137,7 @@ class Forms:
         """The language's stop words, in old spellings too."""
         listed = {self.listed(word) for word in default_stop_words(self.language)}
         short = self.is_word & self.matching(r"^.{1,14}$")
-        return self.where(short, lambda word: self.modern(word) in listed)
+        return short & self.modern_in(listed)
 
     def lemma(self, word: str) -> str | None:
         """The dictionary's lemma for a word in this letter case, in its own or its modern spelling."""
@@ -164,28 +181,23 @@ class Forms:
         """Where the chosen forms occur, block by block; at least one block."""
         ids = self.tokens.ids
         for start in range(0, len(ids) or 1, _BLOCK):
-            yield start + np.flatnonzero(chosen[ids[start : start + _BLOCK]])
+            yield passes.positions(ids, chosen, start, min(start + _BLOCK, len(ids)))
 
-    def count(self, chosen: np.ndarray, neighbour: np.ndarray | None = None, step: int = 0) -> np.ndarray:
-        """How often each chosen form occurs; with `neighbour`, `step` places from one of those forms."""
-        counts = np.zeros(len(chosen), np.int64)
+    def count(self, chosen: np.ndarray, neighbour: np.ndarray, step: int) -> np.ndarray:
+        """How often each chosen form stands `step` places from one of those neighbours."""
+        return self.tally(chosen, lambda at: self.beside(at, step, neighbour))[0]
+
+    def tally(self, chosen: np.ndarray, *tests: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+        """How often each chosen form passes each test of positions."""
+        counts = np.zeros((len(tests), len(chosen)), np.int64)
         for at in self.positions(chosen):
-            kept = at if neighbour is None else at[self.beside(at, step, neighbour)]
-            counts += np.bincount(self.tokens.ids[kept], minlength=len(chosen))
+            for test, own in zip(tests, counts, strict=True):
+                passes.tally(self.tokens.ids, at, test(at), own)
         return counts
 
     def beside(self, positions: np.ndarray, step: int, chosen: np.ndarray) -> np.ndarray:
         """Whether the token `step` places further is on the same page and is one of the chosen forms."""
-        found = chosen[self.tokens.ids.take(positions + step, mode="clip")]
-        for offset in range(min(step, 0) + 1, max(step, 0) + 1):
-            found &= ~self._opens_page.take(positions + offset, mode="clip")
-        return found
-
-    @cached_property
-    def _opens_page(self) -> np.ndarray:
-        opens = np.zeros(len(self.tokens.ids) + 1, bool)
-        opens[self.tokens.starts] = True
-        return opens
+        return passes.beside(self.tokens.ids, self.tokens.opens, positions, step, chosen)
 
     def texts(self, starts: np.ndarray, ends: np.ndarray) -> list[str]:
         """The plain text of spans of tokens."""

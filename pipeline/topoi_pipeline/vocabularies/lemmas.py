@@ -6,7 +6,7 @@ noun, or a name beside an ordinary word: Turkey, turkey.
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from rapidfuzz.distance import Prefix
 
@@ -31,12 +31,15 @@ class Lemmas:
         self.shown: dict[str, str] = {}
         self._cased = usage.capital.total() > _CASED * usage.lower.total()
         self._readings: dict[str, tuple[list[str], list[str]]] = {}
+        self._last_part = cache(self._word)
         self.twofold = self._twofold()
 
     def of(self, word: str, *, telling: bool) -> list[str]:
         """The likeliest first. Where its letter case tells nothing, a word is what it mostly is."""
         usage = self._usage
         small, capital = self.readings(lower := word.lower())
+        if small is capital:
+            return small
         # German nouns seldom open a sentence, while names often do.
         mostly = usage.inside[lower] * (1 if usage.german else _OPENING_NAME) >= usage.lower[lower]
         is_capital = word[0].isupper() if telling else mostly
@@ -49,28 +52,32 @@ class Lemmas:
 
     def readings(self, lower: str) -> tuple[list[str], list[str]]:
         """The lemmas of a word in small letters, and with a capital inside a sentence."""
+        if known := self._readings.get(lower):
+            return known
         usage = self._usage
-        if lower not in self._readings:
-            both = (usage.capital[lower] or usage.german) and self._word(lower.capitalize())
-            small, capital = self._word(lower), both or []
-            if not (small or capital):
-                mostly = lower.capitalize() if usage.capital[lower] > usage.lower[lower] else lower
-                small = capital = self._guess(mostly)
-            elif not self._cased:
-                small = capital = capital + small
-            elif not small and usage.german and self._is_written_small(lower):
-                small = self._guess(lower)
-            elif not (small and capital):
-                small = capital = small or capital
-            elif not usage.german and capital[0] not in self._names:
-                capital = small
-            elif self._is_adjective(lower, small[0], capital[0]):
-                capital = capital + small
-            elif usage.inside[lower] > SLIP * max(usage.lower[lower], 1):
-                small = capital
-            small, capital = ([*dict.fromkeys(map(self._key, each))] for each in (small, capital))
-            self._readings[lower] = small, capital
-        return self._readings[lower]
+        both = (usage.german or usage.capital[lower]) and self._word(lower.capitalize())
+        small, capital = self._word(lower), both or []
+        if not (small or capital):
+            is_capital = usage.capital.get(lower, 0) > usage.lower.get(lower, 0)
+            small = capital = self._guess(lower.capitalize() if is_capital else lower)
+        elif not self._cased:
+            small = capital = capital + small
+        elif not small and usage.german and self._is_written_small(lower):
+            small = self._guess(lower)
+        elif not (small and capital):
+            small = capital = small or capital
+        elif not usage.german and capital[0] not in self._names:
+            capital = small
+        elif self._is_adjective(lower, small[0], capital[0]):
+            capital = capital + small
+        elif usage.inside[lower] > SLIP * max(usage.lower[lower], 1):
+            small = capital
+        keys = self._keys(small)
+        self._readings[lower] = known = keys, keys if capital is small else self._keys(capital)
+        return known
+
+    def _keys(self, lemmas: list[str]) -> list[str]:
+        return [self._key(lemmas[0])] if len(lemmas) == 1 else [*dict.fromkeys(map(self._key, lemmas))]
 
     def _is_written_small(self, lower: str) -> bool:
         """Far more often than this corpus does that to a noun: grad, for gerade, is no Grad."""
@@ -107,7 +114,11 @@ class Lemmas:
         key = usage.modern(lemma).capitalize() if proper else usage.modern(lemma)
         shown = self.shown.setdefault(key, lemma)
         # The dictionary has both shew and show. A ß may make another word, which `own` tells by this one.
-        if ("ß" in lemma) == ("ß" in shown) and usage.written(lemma) > usage.written(shown):
+        if (
+            lemma != shown
+            and ("ß" in lemma) == ("ß" in shown)
+            and usage.written(lemma) > usage.written(shown)
+        ):
             self.shown[key] = lemma
         return key
 
@@ -135,7 +146,7 @@ class Lemmas:
         if len(word) > 60 or word[-1].isdigit():
             return [word]
         for base in self._bases(word):
-            if base != word and usage.count(base) * SLIP > usage.count(word):
+            if base != word and (count := usage.count(base)) and count * SLIP > usage.count(word):
                 small, capital = self.readings(base.lower()) if len(base) < len(word) else ([], [])
                 lemmas = capital if base[0].isupper() else small
                 return [self.shown[lemmas[0]] if lemmas else base]
@@ -148,7 +159,7 @@ class Lemmas:
             # A compound inflects as its last part does: Schutzzölle.
             for cut in range(3, len(word) - 3):
                 last = word[cut:].capitalize()
-                if usage.is_listed(last) and (lemmas := self._word(last)):
+                if last in usage.dictionary and (lemmas := self._last_part(last)):
                     if lemmas[0] == last and len(last) > 4:
                         return
                     yield word[:cut] + lemmas[0].lower()
@@ -165,11 +176,11 @@ class Lemmas:
         ]
 
     @cached_property
-    def _learnt_endings(self) -> list[tuple[str, str]]:
+    def _learnt_endings(self) -> dictionary.Endings:
         """In other languages: the usual ways in which the corpus's known words differ from their lemmas."""
         counts: Counter[tuple[str, str]] = Counter()
         for word in self._usage.lower:
             if lemma := self._usage.entry(word):
                 shared = Prefix.similarity(word, lemma)
                 counts[word[shared:], lemma[shared:]] += 3 <= shared < len(word)
-        return [pair for pair, count in counts.most_common(_LEARNT_ENDINGS) if count >= 5]
+        return tuple(pair for pair, count in counts.most_common(_LEARNT_ENDINGS) if count >= 5)

@@ -1,6 +1,6 @@
 """What stands around a word and tells whether it is a name, and of what."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -69,26 +69,21 @@ class Context:
         return self.any_of(patterns) & self.forms.capital
 
     def among(self, keys: Collection[str], chosen: np.ndarray) -> np.ndarray:
-        return self.forms.where(chosen, lambda word: self.forms.modern(word) in keys)
-
-    def tally(self, chosen: np.ndarray, *tests: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
-        """How often each chosen form passes each test."""
-        counts = np.zeros((len(tests), len(chosen)), np.int64)
-        for at in self.forms.positions(chosen):
-            counts += [
-                np.bincount(self.forms.tokens.ids[at[test(at)]], minlength=len(chosen)) for test in tests
-            ]
-        return counts
+        return chosen & self.forms.modern_in(keys)
 
     def after(self, at: np.ndarray, *chosen: np.ndarray) -> np.ndarray:
         """Whether such tokens stand before it, in this order."""
-        steps = range(-len(chosen), 0)
-        return np.logical_and.reduce(
-            [self.beside(at, step, each) for step, each in zip(steps, chosen, strict=True)]
-        )
+        return self._in_company(at, -1, chosen[::-1])
 
     def before(self, at: np.ndarray, *chosen: np.ndarray) -> np.ndarray:
-        return np.logical_and.reduce([self.beside(at, step, each) for step, each in enumerate(chosen, 1)])
+        return self._in_company(at, 1, chosen)
+
+    def _in_company(self, at: np.ndarray, way: int, chosen: Sequence[np.ndarray]) -> np.ndarray:
+        found = self.beside(at, way, chosen[0])
+        for distance, each in enumerate(chosen[1:], 2):
+            left = np.flatnonzero(found)
+            found[left] = self.beside(at[left], way * distance, each)
+        return found
 
     def addressed(self, at: np.ndarray) -> np.ndarray:
         """Mr. Bristol, Herr von Bülow."""

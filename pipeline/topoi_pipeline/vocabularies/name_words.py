@@ -114,7 +114,7 @@ def _seen(context: Context, candidates: np.ndarray, leader: np.ndarray) -> _Seen
             context.titled(at) | context.after(at, forename) | context.initialled(at) | context.speaking(at)
         )
 
-    counts = context.tally(
+    counts = forms.tally(
         candidates,
         lambda at: at >= 0,
         personal,
@@ -206,7 +206,7 @@ def _proven(
     agreed |= (votes[:, 0] == 0) & (counts >= 10) & (seen.articled <= 0.02 * counts)
     listed = forms.where(named, forms.lemma)
     compound = german_names.compounds(forms, named & ~known & ~listed & (counts < 10))
-    (among_nouns,) = context.tally(named, lambda at: context.listed_with(at, context.noun))
+    (among_nouns,) = forms.tally(named, lambda at: context.listed_with(at, context.noun))
     ware = among_nouns >= 0.2 * forms.counts
     with_article = seen.articled >= 0.3 * counts
     frequent = (
@@ -240,7 +240,7 @@ def _proven(
             (kind == each) & (result == 0) & ~compound & ~ware & ~context.common & ((each == PLACE) | ~listed)
         )
         fellows = (result == each)[leader]
-        (among,) = context.tally(doubtful, partial(context.listed_with, chosen=fellows))
+        (among,) = forms.tally(doubtful, partial(context.listed_with, chosen=fellows))
         result[doubtful & (among >= 0.3 * counts)] = each
     keys = {forms.modern(forms.spellings[form]) for form in np.flatnonzero(result == PLACE).tolist()}
 

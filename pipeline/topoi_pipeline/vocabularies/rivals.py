@@ -8,6 +8,7 @@ from topoi_pipeline.vocabularies.usage import SLIP, Usage
 
 # Nouns with two nominatives, which the dictionary takes for two words.
 _TWO_NOMINATIVES = re.compile("(Friede|Glaube|Funke|Same|Haufe|Schade|Gedanke|Wille|Name|Buchstabe)n")
+_DOUBTFUL, _GENITIVES = (("e", ""), ("n", ""), ("en", "")), (("s", ""), ("ens", ""))
 # Forms that the dictionary knows only as words of their own, though they are mostly these.
 _PAST = {"left": "leave", "felt": "feel", "rose": "rise", "bore": "bear", "fell": "fall", "lay": "lie"}
 
@@ -18,8 +19,8 @@ def _german(usage: Usage, word: str, lemma: str) -> list[str]:
     if shorter := _TWO_NOMINATIVES.fullmatch(lemma):
         return [shorter[1]]
     # The genitive of a real lemma is never in doubt: Eisens.
-    doubtful = ("e", "n", "en") + ("s", "ens") * (lemma == word or not usage.is_lemma(lemma))
-    bases = dictionary.bases(word, [(ending, "") for ending in doubtful])
+    doubtful = _DOUBTFUL + _GENITIVES * (lemma == word or not usage.is_lemma(lemma))
+    bases = dictionary.bases(word, doubtful)
     rivals = [(base, ending) for base, ending in bases if usage.count(base) and usage.is_lemma(base)]
     base, ending = max(rivals, key=lambda rival: usage.count(rival[0]), default=(lemma, ""))
     if usage.modern(base) == usage.modern(lemma):

@@ -3,7 +3,7 @@
 import sys
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from topoi.downloads import unpack
 from topoi.errors import TopoiError
@@ -65,6 +65,26 @@ def _download(name: str, target: Path) -> None:
 
 
 @cache
+def lean(language: str, names: bool) -> "Language":
+    """Without what `network` has no use for, which would take most of its time."""
+    from spacy import attrs
+
+    nlp: Any = load(language, names)
+    needed = attrs.NORM, attrs.PREFIX, attrs.SUFFIX, attrs.SHAPE, attrs.LOWER, attrs.IS_SPACE
+    nlp.vocab.lex_attr_getters = {name: nlp.vocab.lex_attr_getters[name] for name in needed}
+    if nlp.has_pipe("attribute_ruler"):
+        ruler = nlp.get_pipe("attribute_ruler")
+        # Tokens come to it without their neighbours.
+        rules = [
+            rule
+            for rule in ruler.patterns
+            if "POS" in rule["attrs"] and all(len(tokens) == 1 for tokens in rule["patterns"])
+        ]
+        ruler.clear()
+        ruler.add_patterns(rules)
+    return nlp
+
+
 def load(language: str, names: bool) -> "Language":
     """The parts of the model that find names, or else those that find parts of speech."""
     import spacy

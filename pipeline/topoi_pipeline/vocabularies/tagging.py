@@ -1,14 +1,9 @@
 """What spaCy makes of the middle of a short window of text. This runs in the workers."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from topoi.names import KINDS as _NAMED
 from topoi_pipeline.vocabularies import taggers
-
-if TYPE_CHECKING:
-    from spacy.tokens import Span
 
 # A tag is an index into one of these; 0 means none of them.
 KINDS = ("", *_NAMED)
@@ -30,18 +25,16 @@ Window = tuple[str, str, str]
 
 def tag(language: str, names: bool, windows: list[Window]) -> np.ndarray:
     """For each window the kind of the name that covers its middle, or else the middle's part of speech."""
-    nlp = taggers.load(language, names)
-    # Without the zone, spaCy would remember every word that it has ever seen.
-    with nlp.memory_zone():
-        docs = nlp.pipe(map("".join, windows), batch_size=128)
-        middles = (
-            doc.char_span(len(before), len(before) + len(middle), alignment_mode="expand")
-            for doc, (before, middle, _) in zip(docs, windows, strict=True)
-        )
-        return np.array([_tag_of(middle, names) if middle else 0 for middle in middles], np.uint8)
+    # Only now, since loading spaCy takes a second, and all tags may be in the cache.
+    from topoi_pipeline.vocabularies import network
 
-
-def _tag_of(middle: "Span", names: bool) -> int:
-    if not names:
-        return _PART.get(middle[0].pos_, 0)
-    return _KIND.get(middle[0].ent_type_, 0) if all(token.ent_iob_ == "I" for token in middle[1:]) else 0
+    nlp = taggers.lean(language, names)
+    before, middle = np.array([(len(before), len(middle)) for before, middle, _ in windows]).T
+    with network.zone(nlp):
+        texts = network.Texts.split(nlp, list(map("".join, windows)))
+        firsts, lasts = texts.token_at(before), texts.token_at(before + middle - 1)
+        if names:
+            tags = [_KIND.get(label, 0) for label in network.labels(nlp, texts, firsts, lasts)]
+        else:
+            tags = [_PART.get(part, 0) for part in network.parts_of_speech(nlp, texts, firsts)]
+    return np.array(tags, np.uint8)

@@ -17,6 +17,7 @@ _DATIVES = "dem im am vom zum beim einem diesem jedem seinem meinem ihrem welche
 class Usage:
     def __init__(self, forms: Forms) -> None:
         self._forms, self.language, self.german = forms, forms.language, forms.language == "de"
+        self.dictionary, self._listed = forms.dictionary, forms.listed
         titled = forms.capital & ~forms.matching(r"^\P{Ll}+$")
         self.lower = self._tally(forms.counts * (forms.is_word & ~forms.capital))
         self.capital = self._tally(forms.counts * forms.capital)
@@ -31,36 +32,38 @@ class Usage:
         self.alone = self._tally(forms.count(titled & (not self.german), small_word, -1))
         self.dative = self._tally(forms.count(titled & self.german, forms.spelt_as(_DATIVES.split()), -1))
         self.attributive = self._tally(forms.count(titled & self.german, titled, 1))
-        self._present = Counter[str](), Counter[str]()
+        self._present: tuple[dict[str, int], dict[str, int]] = {}, {}
         for capital, counts in ((False, self.lower), (self.german, self.capital)):
-            for word, count in counts.items():
-                self._present[capital][self.modern(word)] += count
+            present = self._present[capital]
+            for modern, count in zip(
+                map(forms.listed, map(str.casefold, counts)), counts.values(), strict=True
+            ):
+                present[modern] = present.get(modern, 0) + count
 
     def _tally(self, by_form: np.ndarray) -> Counter[str]:
         counts: Counter[str] = Counter()
-        for form, count in zip(np.flatnonzero(by_form).tolist(), by_form[by_form > 0].tolist(), strict=True):
-            counts[self._forms.spellings[form].lower()] += count
+        seen = by_form > 0
+        for lower, count in zip(map(str.lower, self._forms.spelt(seen)), by_form[seen].tolist(), strict=True):
+            counts[lower] = counts.get(lower, 0) + count
         return counts
 
     def written(self, word: str) -> int:
         """How often it is spelt just so, in any letter case."""
-        return self.lower[word.lower()] + self.capital[word.lower()]
+        return self.lower.get(lower := word.lower(), 0) + self.capital.get(lower, 0)
 
     def modern(self, word: str) -> str:
-        return self._forms.listed(word.casefold())
+        return self._listed(word.casefold())
 
     def count(self, word: str) -> int:
         """In any spelling; in German, only in this letter case."""
-        return self._present[self.german and word[0].isupper()][self.modern(word)]
-
-    def is_listed(self, word: str) -> bool:
-        return word in self._forms.dictionary
+        return self._present[self.german and word[0].isupper()].get(self._listed(word.casefold()), 0)
 
     def entry(self, word: str) -> str | None:
         """The dictionary's one answer, if that has the word's letter case."""
-        lemma = dictionary.look_up(self._forms.dictionary, word, self.modern(word))
-        is_word = lemma and (lemma.isalpha() or words.WORD.fullmatch(lemma.replace("-", "")))
-        return lemma if lemma and is_word and lemma[0].isupper() == word[0].isupper() else None
+        lemma = dictionary.look_up(self.dictionary, word, self._listed(word.casefold()))
+        if not lemma or lemma[0].isupper() != word[0].isupper():
+            return None
+        return lemma if lemma.isalpha() or words.WORD.fullmatch(lemma.replace("-", "")) else None
 
     def is_lemma(self, word: str) -> bool:
         return self.modern(self.entry(word) or "") == self.modern(word)

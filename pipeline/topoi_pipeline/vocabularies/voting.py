@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from numba import njit
 
 from topoi.files import replacing
 from topoi_pipeline.runner import Runner
@@ -20,7 +21,7 @@ from topoi_pipeline.vocabularies.tagging import PARTS_OF_SPEECH, Window, tag
 # Part of every cache entry's name: raise it when windows or their tags change.
 VERSION = 1
 _BEFORE, _AFTER = 3, 2
-_BATCH = 2000
+_BATCH = 8000
 _BATCHES_BETWEEN_SAVES = 25
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -83,13 +84,26 @@ def _edges(forms: Forms, starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarr
 
 
 def _hashes(forms: Forms, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
-    left, right = _edges(forms, starts, ends)
+    edges = _edges(forms, starts, ends)
+    return _mixed(forms.tokens.ids, forms.tokens.spaced, forms.hashes, starts, ends, *edges).view(np.int64)
+
+
+@njit(cache=True, nogil=True)
+def _mixed(
+    ids: np.ndarray,
+    spaced: np.ndarray,
+    of_form: np.ndarray,
+    starts: np.ndarray,
+    ends: np.ndarray,
+    left: np.ndarray,
+    right: np.ndarray,
+) -> np.ndarray:
     hashes = ((starts - left) * 64 + ends - starts).astype(np.uint64)
-    for offset in range((right - left).max(initial=0)):
-        at = np.minimum(left + offset, right - 1)
-        mixed = (hashes ^ (forms.hashes[forms.tokens.ids[at]] + forms.tokens.spaced[at])) * _MIXER
-        hashes = np.where(left + offset < right, mixed ^ (mixed >> np.uint64(29)), hashes)
-    return hashes.view(np.int64)
+    for window in range(len(hashes)):
+        for at in range(left[window], right[window]):
+            mixed = (hashes[window] ^ (of_form[ids[at]] + np.uint64(spaced[at]))) * _MIXER
+            hashes[window] = mixed ^ (mixed >> np.uint64(29))
+    return hashes
 
 
 def _tags(ballot: Ballot, forms: Forms, sample: np.ndarray, runner: Runner) -> np.ndarray:

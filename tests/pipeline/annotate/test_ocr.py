@@ -6,7 +6,6 @@ import pytest
 
 from topoi_pipeline.annotate.ocr import ocr_quality
 from topoi_pipeline.annotate.tokens import tokenise
-from topoi_pipeline.runner import Runner
 
 POOR = 0.9
 ENGLISH = (
@@ -18,8 +17,8 @@ ENGLISH = (
 
 
 @pytest.fixture
-def scores(tmp_path):
-    return lambda texts, language: ocr_quality(tokenise(pa.array(texts)), language, Runner(tmp_path))
+def scores():
+    return lambda texts, language: ocr_quality(tokenise(pa.array(texts)), language)
 
 
 def misread(text, rate, seed=1):
