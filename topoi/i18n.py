@@ -39,20 +39,25 @@ def _(message: str, /, **values: object) -> str:
 
 
 @cache
-def _marks(code: str) -> dict[int, str]:
+def _marks(code: str) -> tuple[str, str]:
     group, decimal = (mark for mark in format_decimal(1000.5, locale=code) if not mark.isdigit())
-    return {ord(","): group, ord("."): decimal}
+    return group, decimal
+
+
+def _marked(figures: str) -> str:
+    group, decimal = _marks(language.get())
+    return figures.replace(".", decimal).replace("_", group)
 
 
 def number(value: float | None, digits: int = 0, *, signed: bool = False) -> str:
     if value is None:
         return "–"
-    return f"{value:{'+' * signed},.{digits}f}".translate(_marks(language.get())).replace("-", "−")
+    return _marked(f"{value:{'+' * signed}_.{digits}f}").replace("-", "−")
 
 
 def exactly(value: float) -> str:
     """With as many digits as it has: for a number that she set."""
-    return repr(value).removesuffix(".0").translate(_marks(language.get()))
+    return _marked(repr(value).removesuffix(".0"))
 
 
 def points(share: float | None, *, signed: bool = False, like: float = 0) -> str:
@@ -76,6 +81,9 @@ def written_span(first: str, last: str, dash: str = "–") -> str:
 
 def written_date(text: str) -> str:
     """`1918-10-15`, `44 BC`, `-44` or `1871–` as the language writes it; anything else as it is."""
+    # A chart has hundreds of plain years.
+    if text.isdecimal():
+        return text
     first, dash, last = text.partition("–")
     if dash and first and last:
         return written_span(first, last)

@@ -11,10 +11,12 @@ from topoi_app.research.corpus.build import Build
 from topoi_app.research.question.query import Query
 from topoi_app.research.views.counting.axis import WHEN
 
+_NO_QUESTION = Query()
+
 
 def path(kind: str, name: str, query: Query | None = None) -> str:
     """The view of one page, volume, topic or word, keeping the question if one is given."""
-    return (query or Query()).link(f"{kind}/{quote(name, safe=':')}")
+    return (query or _NO_QUESTION).link(f"{kind}/{quote(name, safe=':')}")
 
 
 def page(build: str, page_id: str, query: Query | None = None) -> str:
@@ -31,7 +33,7 @@ def _as_of(build: str, query: Query | None) -> Query:
 
 
 def topic(build: Build, topic_id: str, query: Query | None = None) -> str:
-    return path("topics", topic_id, (query or Query()).but(build=build.id))
+    return path("topics", topic_id, (query or _NO_QUESTION).but(build=build.id))
 
 
 def reworded(build: Build, query: Query, position: int, wording: object, view: str) -> str:
@@ -57,6 +59,12 @@ def days(build: Build, conditions: list[str]) -> str:
     """The first filter that two date inputs can show, if there is one."""
     shape = re.escape(build.fields.ours("day")) + r"(?=.)(\d{4}-\d\d-\d\d)?(\.\.(\d{4}-\d\d-\d\d)?)?"
     return next((each for each in conditions if re.fullmatch(shape, each)), "")
+
+
+def ticks(build: Build, choices: dict[str, list[str]]) -> dict[str, list[tuple[str, str]]]:
+    """For each field, the conditions that a form of groups offers, with their words."""
+    listed = {field: [f"{field}:{value}" for value in values] for field, values in choices.items()}
+    return {field: [(each, build.fields.describe([each])) for each in own] for field, own in listed.items()}
 
 
 def group_parts(

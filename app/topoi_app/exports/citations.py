@@ -16,7 +16,7 @@ from topoi_app import links
 from topoi_app.exports.tables import batches, json_array
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.matching.references import Reference
-from topoi_app.research.views.page import find_row
+from topoi_app.research.views.page import PageView, find_row
 
 CitationFormat = Literal["ris", "bib", "csl.json"]
 # BibTeX counts a brace even after a backslash.
@@ -86,11 +86,11 @@ def _line(text: str | None) -> str:
 
 def openings(build: Build, pages: Iterable[Reference]) -> dict[str, str]:
     """The first words of those pages that have no page number, by which they are found in any edition."""
-    rows = {page.id: find_row(build, page.id) for page in pages if page.chunk or not page.page}
-    texts = build.index.texts(list(rows.values()))
-    return {
-        page: " ".join(text[:200].split()[:_OPENING_WORDS]) for page, text in zip(rows, texts, strict=True)
-    }
+    wanted = [page for page in pages if page.chunk or not page.page]
+    texts = {page.id: page.text for page in wanted if isinstance(page, PageView)}
+    rows = {page.id: find_row(build, page.id) for page in wanted if page.id not in texts}
+    texts |= zip(rows, build.index.texts(list(rows.values())), strict=True)
+    return {page: " ".join(text[:200].split()[:_OPENING_WORDS]) for page, text in texts.items()}
 
 
 def _speak(language: str) -> None:

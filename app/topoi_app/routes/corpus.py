@@ -9,7 +9,7 @@ from topoi.i18n import _
 from topoi_app.research.views import overview
 from topoi_app.research.views.overview import Overview
 from topoi_app.research.views.page import PageView, page_view
-from topoi_app.routes.context import Asked, CurrentBuild, Selected
+from topoi_app.routes.context import Asked, CurrentBuild, select
 from topoi_app.routes.rendering import json, page, view
 
 router = APIRouter()
@@ -42,9 +42,9 @@ def corpus(build: CurrentBuild, _query: Asked) -> Overview:
 
 
 @view(router, "/pages/{page_id:path}", "page.html")
-def one_page(page_id: str, query: Asked, selection: Selected) -> PageView:
+def one_page(request: Request, page_id: str, build: CurrentBuild, query: Asked) -> PageView:
     """A page's text, metadata, names and mixtures, with the words of the question marked."""
-    return page_view(selection, page_id, query.build)
+    return page_view(select(request, build, query), page_id, query.build)
 
 
 @router.get("/docs", include_in_schema=False)

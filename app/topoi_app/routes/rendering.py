@@ -5,7 +5,6 @@ from datetime import datetime
 from typing import Annotated, Any, TypeVar, get_type_hints
 from urllib.parse import quote, urlencode
 
-import jinja2
 import orjson
 from babel.dates import format_date
 from fastapi import APIRouter, Depends, Request, Response
@@ -15,7 +14,6 @@ from pydantic import BaseModel
 from topoi import i18n
 from topoi.errands import stop_if_abandoned
 from topoi.errors import TopoiError
-from topoi.paths import asset
 from topoi.steps import STEPS
 from topoi_app import figures, links, menu
 from topoi_app.research.question.query import Query
@@ -24,7 +22,7 @@ from topoi_app.research.stats.estimates import MIN_MATCHING_WORKS
 from topoi_app.research.views.challenge import POOR_OCR
 from topoi_app.research.views.counting import measures
 from topoi_app.research.views.counting.axis import period_field, unit_of
-from topoi_app.routes import way_back
+from topoi_app.routes import templating, way_back
 
 MAX_REPLY = 25_000_000
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -37,16 +35,7 @@ def address_of(request: Request) -> str:
     return f"./{quote(path)}?{urlencode(params, safe=':,')}".removesuffix("?")
 
 
-templates = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(asset("templates")),
-    autoescape=True,
-    auto_reload=False,
-    lstrip_blocks=True,
-    undefined=jinja2.StrictUndefined,
-    extensions=["jinja2.ext.i18n"],
-)
-templates.install_gettext_callables(i18n.gettext, i18n.ngettext, newstyle=True)  # type: ignore[attr-defined]
-templates.policies["ext.i18n.trimmed"] = True
+templates = templating.environment()
 templates.filters |= {
     "number": i18n.number,
     "exactly": i18n.exactly,

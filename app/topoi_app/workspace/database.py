@@ -20,17 +20,18 @@ class Workspace:
         path.parent.mkdir(parents=True, exist_ok=True)
         # It holds private notes and password hashes.
         path.touch(mode=0o600)
-        with self._connection() as connection:
+        self._idle: list[sqlite3.Connection] = []
+        with _explaining(path), closing(self._connect()) as connection:
             connection.execute("PRAGMA journal_mode = WAL")
         with self.writing() as connection:
             _migrate(connection, path)
         # While one connection stays open, SQLite keeps its side files, so reading needs no free disk.
-        self._held = sqlite3.connect(path, check_same_thread=False)
+        self._held = self._connect()
         self._looking = threading.Lock()
         self.revision()
 
     def revision(self) -> int:
-        """Changes with every write, by any process. Far quicker than a query on a connection of its own."""
+        """Changes with every write, by any process."""
         with self._looking, _explaining(self.path):
             return self._held.execute("PRAGMA data_version").fetchall()[0][0]
 
@@ -39,28 +40,31 @@ class Workspace:
         self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def rows(self, sql: str, *values: object) -> list[sqlite3.Row]:
-        with self._connection() as connection:
-            return connection.execute(sql, values).fetchall()
+        """On a connection that is kept, since a new one takes longer to read the schema than to answer."""
+        with _explaining(self.path):
+            try:
+                connection = self._idle.pop()
+            except IndexError:
+                connection = self._connect()
+            found = connection.execute(sql, values).fetchall()
+        self._idle.append(connection)
+        return found
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
         """One transaction, which is on the disk when the block ends."""
-        with self._connection() as connection, connection:
+        with _explaining(self.path), closing(self._connect()) as connection, connection:
             connection.execute("BEGIN IMMEDIATE")
             yield connection
 
-    @contextmanager
-    def _connection(self) -> Iterator[sqlite3.Connection]:
-        with (
-            _explaining(self.path),
-            closing(sqlite3.connect(self.path, timeout=30, isolation_level=None)) as connection,
-        ):
-            connection.row_factory = sqlite3.Row
-            connection.execute("PRAGMA synchronous = FULL")
-            connection.execute("PRAGMA foreign_keys = ON")
-            # People copy the file without its log, so every write goes on into the file at once.
-            connection.execute("PRAGMA wal_autocheckpoint = 1")
-            yield connection
+    def _connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(self.path, timeout=30, isolation_level=None, check_same_thread=False)
+        connection.row_factory = sqlite3.Row
+        connection.execute("PRAGMA synchronous = FULL")
+        connection.execute("PRAGMA foreign_keys = ON")
+        # People copy the file without its log, so every write goes on into the file at once.
+        connection.execute("PRAGMA wal_autocheckpoint = 1")
+        return connection
 
 
 @contextmanager

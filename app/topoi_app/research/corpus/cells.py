@@ -7,7 +7,9 @@ from functools import cached_property
 
 import numpy as np
 import pyarrow.compute as pc
+from scipy.sparse import csr_array
 
+from topoi.arrays import grouping, row_of
 from topoi.bundle import Bundle
 from topoi.corpus import days
 from topoi.steps import TIME_FIELDS, Unit, filled, suited
@@ -74,4 +76,10 @@ class Cells:
 
     def rows_of(self, volume: str) -> np.ndarray:
         """A volume's pages in reading order."""
-        return np.flatnonzero((self.volume == self.volume_numbers.get(volume, -1))[self._page_cells])
+        if volume not in self.volume_numbers:
+            return np.zeros(0, np.int64)
+        return row_of(self._by_volume, self.volume_numbers[volume])[0].astype(np.int64)
+
+    @cached_property
+    def _by_volume(self) -> csr_array:
+        return grouping(self.volume[self._page_cells], len(self.volume_ids)).T.tocsr()

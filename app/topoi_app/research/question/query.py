@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import parse_qs, urlencode
 
@@ -137,7 +138,7 @@ class Query(BaseModel):
     def from_link(cls, address: str) -> Self:
         """From a view's address, or just its parameters."""
         parameters = address.partition("?")[2] if re.match(r"[^?=]*\?", address) else address
-        lists = {name for name, field in _FIELDS if field.default == []}
+        lists = {name for name, _parameter, default in _FIELDS if default == []}
         return cls.model_validate(
             {name: each if name in lists else each[-1] for name, each in parse_qs(parameters).items()}
         )
@@ -184,17 +185,22 @@ class Query(BaseModel):
 
     def pairs(self, *left_out: str) -> list[tuple[str, str]]:
         """The parameters that differ from their defaults."""
-        pairs = []
-        for name, field in _FIELDS:
-            value = getattr(self, name)
-            if value != field.default and (field.alias or name) not in left_out:
+        pairs, own = [], vars(self)
+        for name, parameter, default in _FIELDS:
+            if (value := own[name]) != default and parameter not in left_out:
                 values = value if isinstance(value, list) else [value]
-                pairs += [(field.alias or name, "true" if each is True else str(each)) for each in values]
+                pairs += [(parameter, "true" if each is True else str(each)) for each in values]
         return pairs
 
     def link(self, view: str) -> str:
         """An address relative to the portal's root."""
-        return f"{view}?{urlencode(self.pairs(), safe=':,')}".removesuffix("?")
+        return f"{view}?{'&'.join(map(_encoded, self.pairs()))}".removesuffix("?")
 
 
-_FIELDS = list(Query.model_fields.items())
+_FIELDS = [(name, field.alias or name, field.default) for name, field in Query.model_fields.items()]
+
+
+# The hundreds of links on a page repeat a few parameters.
+@lru_cache(512)
+def _encoded(pair: tuple[str, str]) -> str:
+    return urlencode([pair], safe=":,")

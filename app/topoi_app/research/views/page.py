@@ -69,10 +69,10 @@ def page_view(selection: Selection, page: str, earlier: str = "") -> PageView:
     (reference,), (text,) = references(build, [row]), build.index.texts([row])
     details = build.bundle.pages.slice(row, 1).to_pylist()[0]
     mixtures = {name: topics.model.mixture(row) for name, topics in build.models.items()}
-    volume = build.cells.rows_of(reference.volume).tolist()
-    position = volume.index(row)
+    volume = build.cells.rows_of(reference.volume)
+    position = int(volume.searchsorted(row))
     neighbours = [
-        build.bundle.pages["id"][volume[i]].as_py() if 0 <= i < len(volume) else None
+        build.bundle.pages["id"][int(volume[i])].as_py() if 0 <= i < len(volume) else None
         for i in (position - 1, position + 1)
     ]
     return PageView(
