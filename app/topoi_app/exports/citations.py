@@ -255,12 +255,12 @@ def meta_tags(each: Citation) -> list[tuple[str, str]]:
     return [(f"citation_{name}", value) for name, value in tags if value]
 
 
-def _records(record: Callable[[Citation], str], citations: Iterable[Citation]) -> Iterator[bytes]:
+def records(record: Callable[[Citation], str], citations: Iterable[Citation]) -> Iterator[bytes]:
     return ("".join(map(record, batch)).encode() for batch in batches(citations))
 
 
 CITATION_WRITERS: dict[CitationFormat, Callable[[Iterable[Citation]], Iterator[bytes]]] = {
-    "ris": lambda citations: _records(_ris, citations),
-    "bib": lambda citations: _records(_bibtex, citations),
+    "ris": lambda citations: records(_ris, citations),
+    "bib": lambda citations: records(_bibtex, citations),
     "csl.json": lambda citations: json_array(map(_csl, citations)),
 }

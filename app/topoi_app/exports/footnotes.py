@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from topoi.corpus import Date
 from topoi.i18n import _, language, written_date
-from topoi_app.exports.citations import Citation
+from topoi_app.exports.citations import Citation, records
 
 _NAMED = 3
 
@@ -79,4 +79,4 @@ def footnote(cited: Citation) -> Footnote:
 
 
 def as_lines(citations: Iterable[Citation]) -> Iterator[bytes]:
-    return (f"{footnote(each).text}\n".encode() for each in citations)
+    return records(lambda each: f"{footnote(each).text}\n", citations)

@@ -2,18 +2,22 @@
 
 import gc
 import threading
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 from fastapi import FastAPI
 from threadpoolctl import threadpool_limits
 
+from topoi import dictionary
 from topoi.errors import TopoiError
 from topoi_app.research.corpus.build import Build, Builds
 from topoi_app.research.corpus.memory import remembered
 from topoi_app.research.views.explorer import warming
 
-_LOOK_SECONDS = 3
+_LOOK_SECONDS = 1
+# A process is idle if it has computed for less than this part of that time.
+_IDLE = 0.05
 
 
 def prepare(portal: FastAPI) -> None:
@@ -27,7 +31,7 @@ def prepare(portal: FastAPI) -> None:
 
 @asynccontextmanager
 async def following_builds(portal: FastAPI) -> AsyncIterator[None]:
-    """The rest, in the background. So an idle process, too, lets go of a build that is no longer served."""
+    """The rest, when readers leave time for it. So, too, an idle process lets go of an earlier build."""
     done = threading.Event()
     threading.Thread(target=_follow, args=[portal.state.builds, done], daemon=True).start()
     try:
@@ -37,14 +41,18 @@ async def following_builds(portal: FastAPI) -> AsyncIterator[None]:
 
 
 def _follow(builds: Builds, done: threading.Event) -> None:
-    while not done.is_set():
-        # Whoever asks meets the same fault, and is told.
-        with suppress(TopoiError, OSError):
-            _warm(builds.current())
-        done.wait(_LOOK_SECONDS)
+    used = time.process_time()
+    while not done.wait(_LOOK_SECONDS):
+        if time.process_time() - used < _IDLE * _LOOK_SECONDS:
+            # Whoever asks meets the same fault, and is told.
+            with suppress(TopoiError, OSError):
+                _warm(builds.current())
+        used = time.process_time()
 
 
 @remembered()
 def _warm(build: Build) -> None:
     build.warm()
     warming.warm(build)
+    # For the first word that the corpus lacks.
+    dictionary.lemmas(build.settings.language)
