@@ -40,3 +40,5 @@ until curl --silent --fail --output /dev/null http://127.0.0.1:8765/healthz; do 
 python bench/names.py http://127.0.0.1:8765
 python bench/portal.py "$project" http://127.0.0.1:8765 --questions $questions
 python -m bench.company speed "$project" http://127.0.0.1:8765
+# Last, since it saves labels and corrections.
+python -m bench.routes http://127.0.0.1:8765 --language de

@@ -21,9 +21,7 @@ from topoi_app.workers.pool import Pool
 
 # These run next to no Python, and passwords and scans take much memory, which one process can bound.
 _KEPT = {"static", "healthz", "images", "sign-in", "sign-out"}
-_PLAIN = (
-    "type asgi http_version method scheme path raw_path root_path query_string headers client server state"
-)
+_PLAIN = "type asgi http_version method scheme path raw_path root_path query_string headers client server"
 
 
 class WorkerFault(Exception):
@@ -95,9 +93,11 @@ async def _hand_over(
         return False
 
     body = [] if request.method == "GET" else [await receive()]
+    scope = {name: request.scope[name] for name in _PLAIN.split()}
+    scope["state"] = {"user": request.state.user, "admitted": request.state.admitted}
     is_download = False
     with delegated(partial(recall, asyncio.get_running_loop())):
-        _write(writer, ({name: request.scope[name] for name in _PLAIN.split()}, i18n.language.get(), body))
+        _write(writer, (scope, i18n.language.get(), body))
         try:
             while not (part := await _read(reader)).is_last:
                 is_download = True
