@@ -13,6 +13,7 @@ from topoi import dictionary
 from topoi.errors import TopoiError
 from topoi_app.research.corpus.build import Build, Builds
 from topoi_app.research.corpus.memory import remembered
+from topoi_app.research.corpus.relatives import lemma_list
 from topoi_app.research.views.explorer import warming
 
 _LOOK_SECONDS = 1
@@ -53,6 +54,7 @@ def _follow(builds: Builds, done: threading.Event) -> None:
 @remembered()
 def _warm(build: Build) -> None:
     build.warm()
+    lemma_list(build)
     warming.warm(build)
     # For the first word that the corpus lacks.
     dictionary.lemmas(build.settings.language)

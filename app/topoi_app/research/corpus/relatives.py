@@ -1,7 +1,10 @@
 """Other words that are made from a word: national, Zollverein, Schutzzoll."""
 
 import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 import pyarrow.compute as pc
@@ -30,6 +33,34 @@ class Relative:
     count: int
 
 
+class LemmaList:
+    """The lemmas' keys in small letters, a line each. The commonest come first, so a search ends early."""
+
+    def __init__(self, build: Build) -> None:
+        counts = build.vocabulary.lemma_counts
+        self._lemmas = np.argsort(-counts, kind="stable")
+        keys = pc.utf8_lower(build.bundle.lemmas["key"].take(self._lemmas))
+        self._lines = "\n".join(keys.to_pylist()).encode()
+        self._ends = (pc.binary_length(keys).to_numpy() + 1).cumsum().data
+
+    def holding(self, letters: str) -> Iterator[tuple[int, str]]:
+        sought, end = letters.encode(), 0
+        while (found := self._lines.find(sought, end)) >= 0:
+            line = bisect_right(self._ends, found)
+            start, end = self._ends[line - 1] if line else 0, self._ends[line]
+            yield int(self._lemmas[line]), self._lines[start : end - 1].decode()
+
+
+@remembered()
+def lemma_list(build: Build) -> LemmaList:
+    return LemmaList(build)
+
+
+@remembered(20_000)
+def _is_part(build: Build, text: str) -> bool:
+    return len(text) >= _SHORTEST_PART and build.vocabulary.has_lemma(text)
+
+
 @remembered(256)
 def relatives(build: Build, word: str) -> list[Relative]:
     """The commonest first. The same form in another letter case is among them."""
@@ -42,29 +73,33 @@ def relatives(build: Build, word: str) -> list[Relative]:
     stem = words.stem(base, language)
     shared = Prefix.similarity(base, stem)
     root = base[:shared] if shared > _SHORTEST_PART else base
+    opens = re.compile(_PREFIXES.get(language, ".{2,5}") + "|").fullmatch
+    closes = re.compile(f"(?:{_SUFFIXES.get(language, '..')}){{0,3}}").fullmatch
+    counted, form_keys = set(own.tolist()), vocabulary.table["key"]
 
-    def is_part(text: str) -> bool:
-        return len(text) >= _SHORTEST_PART and vocabulary.has_lemma(text)
+    def has_part(text: str, unlinked: Callable[[str, str], str]) -> bool:
+        return any(_is_part(build, part) for part in {unlinked(text, link) for link in _LINKS})
 
     def is_made_from(key: str) -> bool:
-        if words.stem(key, language) == stem:
-            return True
         at = len(key) - len(base) if key.endswith(base) else key.find(base if base in key else root)
         head, tail = key[:at], key[at:].removeprefix(base if base in key else root)
-        opens = re.fullmatch(_PREFIXES.get(language, ".{2,5}") + "|", head)
-        closes = re.fullmatch(f"(?:{_SUFFIXES.get(language, '..')}){{0,3}}", tail)
-        return bool(opens or any(is_part(head.removesuffix(link)) for link in _LINKS)) and bool(
-            closes or any(is_part(tail.removeprefix(link)) for link in _LINKS)
-        )
+        if (opens(head) or has_part(head, str.removesuffix)) and (
+            closes(tail) or has_part(tail, str.removeprefix)
+        ):
+            return True
+        return words.stem(key, language) == stem
 
     def is_new(lemma: int) -> bool:
         """It has a form that is not counted yet; the word is found within a hyphenated one anyway."""
-        others = vocabulary.table["key"].take(np.setdiff1d(vocabulary.lemma_rows(lemma), own)).to_pylist()
+        others = (
+            form_keys[row].as_py() for row in vocabulary.lemma_rows(lemma).tolist() if row not in counted
+        )
         return any("-" not in key or forms.isdisjoint(key.split("-")) for key in others)
 
-    holding = pc.indices_nonzero(pc.match_substring(keys, root, ignore_case=True)).to_numpy()
     found: dict[str, int] = {}
-    for lemma in holding[np.argsort(-vocabulary.lemma_counts[holding], kind="stable")][: 10 * MOST].tolist():
-        if len(found) < MOST and is_made_from(keys[lemma].as_py().lower()) and is_new(lemma):
+    for lemma, key in islice(lemma_list(build).holding(root), 10 * MOST):
+        if is_made_from(key) and is_new(lemma):
             found[vocabulary.lemma_word(lemma)] = int(vocabulary.lemma_counts[lemma])
+            if len(found) == MOST:
+                break
     return list(map(Relative, found, found.values()))
