@@ -39,6 +39,19 @@ def row_of(matrix: csr_array, row: int) -> tuple[np.ndarray, np.ndarray]:
     return matrix.indices[span], matrix.data[span]
 
 
+def joined_rows(entries: np.ndarray, bounds: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """The entries of a few long rows, end to end."""
+    spans = zip(bounds[rows].tolist(), bounds[rows + 1].tolist(), strict=True)
+    return np.concatenate([entries[:0], *(entries[first:end] for first, end in spans)])
+
+
+def distinct(numbers: np.ndarray, beyond: int) -> np.ndarray:
+    """Like `np.unique`, and many times faster for a lot of small numbers."""
+    seen = np.zeros(beyond, bool)
+    seen[numbers] = True
+    return np.flatnonzero(seen)
+
+
 def grouping(groups: np.ndarray, width: int) -> csr_array:
     """Items by groups, for adding up by multiplication: 1 in each item's group, and nothing for group -1."""
     kept = np.flatnonzero(groups >= 0).astype(np.int32)

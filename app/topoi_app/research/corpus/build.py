@@ -167,7 +167,7 @@ class Build:
     def warm(self) -> None:
         """Fill the lazy tables, so that no reader waits for them."""
         for topics in self.models.values():
-            for table in ("forms", "word_totals", "by_topic"):
+            for table in ("forms", "word_totals", "by_topic", "strongest"):
                 getattr(topics, table)
         for owner, table in ((self, "_ids"), (self, "first_printings"), (self, "has_openings")):
             getattr(owner, table)

@@ -3,11 +3,10 @@
 from rapidfuzz.distance import Levenshtein
 
 from topoi import look_alikes, words
-from topoi_app.research.corpus import sets
 from topoi_app.research.corpus.build import Build
-from topoi_app.research.corpus.index import Breakdown
 from topoi_app.research.corpus.memory import remembered
-from topoi_app.research.corpus.vocabulary import Entry, Term, Vocabulary
+from topoi_app.research.corpus.text import text_of
+from topoi_app.research.corpus.vocabulary import Entry, Vocabulary
 
 # A misreading is much rarer than the word itself.
 _RARER = 4
@@ -46,18 +45,14 @@ def _look_like(source: Entry, family: set[str], vocabulary: Vocabulary) -> list[
 
 def _with_own_company(build: Build, sources: dict[int, Entry]) -> set[int]:
     """The rows that keep to a neighbour which the word that they resemble seldom has. They are words."""
-    table, together, shares = build.vocabulary.table, {}, {}
+    vocabulary, found = build.vocabulary, set()
     for row, source in sources.items():
-        if meetings := table["meetings"][row].as_py():
-            pair = (source.key,), (table["key"][table["neighbour"][row].as_py()].as_py(),)
-            together[str(row)] = Breakdown(sets.with_term(Term("", pair[:: table["side"][row].as_py()], 0)))
-            shares[row] = meetings / build.vocabulary.counts[row]
-    counts = build.index.ranked([], rows=0, breakdowns=together).counts if together else {}
-    return {
-        row
-        for row, share in shares.items()
-        if share > _OWN * counts[str(row)].get("", 0) / sources[row].pages
-    }
+        if meetings := vocabulary.table["meetings"][row].as_py():
+            neighbour, side = (vocabulary.table[name][row].as_py() for name in ("neighbour", "side"))
+            pages = text_of(build).pages_with_pair(*(vocabulary.rows_of([source.key])[0], neighbour)[::side])
+            if meetings / vocabulary.counts[row] > _OWN * pages / source.pages:
+                found.add(row)
+    return found
 
 
 def _budget(key: str) -> float:
@@ -69,15 +64,12 @@ def _budget(key: str) -> float:
 
 def slip(word: str, reading: str) -> float:
     """How far a reading is from a word: a half for each look-alike, one for each other letter."""
-    spans: list[list[int]] = []
-    for change in Levenshtein.opcodes(word, reading):
-        if change.tag == "equal":
-            continue
-        if spans and spans[-1][1] == change.src_start:
-            spans[-1][1::2] = change.src_end, change.dest_end
-        else:
-            spans.append([change.src_start, change.src_end, change.dest_start, change.dest_end])
-    return sum(_cost(word[a:b], reading[c:d]) for a, b, c, d in spans)
+    # Between two equal stretches, all changes are one.
+    cost, old, new = 0.0, 0, 0
+    for block in Levenshtein.editops(word, reading).as_matching_blocks():
+        cost += _cost(word[old : block.a], reading[new : block.b]) if (block.a, block.b) != (old, new) else 0
+        old, new = block.a + block.size, block.b + block.size
+    return cost
 
 
 def _cost(old: str, new: str) -> float:

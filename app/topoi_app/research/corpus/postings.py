@@ -7,8 +7,9 @@ last digits move a page over a cut.
 from collections.abc import Mapping
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
+from topoi.arrays import joined_rows
 from topoi.solr.fields import WEIGHT_SCALE, scaled
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.memory import remembered
@@ -23,19 +24,26 @@ def lengths(build: Build, model: str | None) -> np.ndarray:
 
 def weighted_lemmas(build: Build, weights: Mapping[int, float], opening: bool = False) -> np.ndarray:
     """The sum of the weights of the lemmas that a page has, or that it has among its first words."""
-    own = (build.bundle.by_opening if opening else build.bundle.by_lemma)[list(weights)]
-    return _summed(own, _spread(own, weights))
+    return _summed(build.bundle.by_opening if opening else build.bundle.by_lemma, weights, counted=False)
 
 
 def held(build: Build, model: str, weights: Mapping[int, float]) -> np.ndarray:
     """The weighted sum of the topics' n."""
-    own = build.models[model].by_topic[list(weights)]
-    return _summed(own, _spread(own, weights) * scaled(own.data).astype(np.float32)) / WEIGHT_SCALE
+    return _summed(build.models[model].by_topic, weights, counted=True) / WEIGHT_SCALE
 
 
-def _spread(own: csr_array, weights: Mapping[int, float]) -> np.ndarray:
-    return np.repeat(np.round(list(weights.values()), 6).astype(np.float32), np.diff(own.indptr))
-
-
-def _summed(own: csr_array, terms: np.ndarray) -> np.ndarray:
-    return np.bincount(own.indices, terms, own.shape[1]).astype(np.float32)
+def _summed(matrix: csr_array, weights: Mapping[int, float], *, counted: bool) -> np.ndarray:
+    rows, own = np.array(list(weights), int), np.round(list(weights.values()), 6).astype(np.float32)
+    pages, sizes = (
+        joined_rows(matrix.indices, matrix.indptr, rows),
+        matrix.indptr[rows + 1] - matrix.indptr[rows],
+    )
+    if counted:
+        terms = np.repeat(own, sizes) * scaled(joined_rows(matrix.data, matrix.indptr, rows)).astype(
+            np.float32
+        )
+    else:
+        terms = np.repeat(own.astype(float), sizes)
+    # As one column, since SciPy adds that up several times faster than `np.bincount`.
+    column = csc_array((terms, pages, np.array([0, len(pages)], pages.dtype)), (matrix.shape[1], 1))
+    return (column @ np.ones(1)).astype(np.float32)

@@ -19,7 +19,7 @@ class Slices:
         self.count = len(numbers)
         self.cell, self.band = np.divmod(numbers, _BANDS)
         # By a page's row; -1 for a blank one.
-        self.of_page = np.full(len(cells), -1)
+        self.of_page = np.full(len(cells), -1, np.int32)
         self.of_page[self.written] = own
 
     def add(self, values: np.ndarray | None, rows: np.ndarray | slice = slice(None)) -> np.ndarray:

@@ -9,9 +9,12 @@ import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
 from topoi import words
-from topoi.arrays import covered, grouping
+from topoi.arrays import covered, grouping, joined_rows
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.memory import remembered
+
+# As a power of two.
+_STRIDE = 5
 
 
 class Text:
@@ -20,6 +23,7 @@ class Text:
         self.running = bundle.running
         self.forms, self.starts = self.running.forms, self.running.starts
         self.lengths = np.diff(self.starts)
+        self._ends = self.starts[1:].astype(self.running.places.dtype)
         self.likeliest = build.vocabulary.likeliest
         self.cell = bundle.column("cell")
         # A reprinted page is evidence of the work that printed it first.
@@ -31,29 +35,44 @@ class Text:
 
     def places(self, forms: np.ndarray) -> np.ndarray:
         """Where any of the forms begins, in order."""
-        bounds, places = self.running.bounds, self.running.places
-        spans = zip(bounds[forms].tolist(), bounds[forms + 1].tolist(), strict=True)
-        return np.sort(np.concatenate([places[:0], *(places[first:end] for first, end in spans)]))
+        return np.sort(self._unsorted(forms))
+
+    def _unsorted(self, forms: np.ndarray) -> np.ndarray:
+        return joined_rows(self.running.places, self.running.bounds, forms)
 
     def frequency(self, forms: np.ndarray) -> int:
         return int((self.running.bounds[forms + 1] - self.running.bounds[forms]).sum())
 
     def rows(self, places: np.ndarray) -> np.ndarray:
-        """The page of each of some places, which are in order."""
-        if len(places) < len(self.starts):
-            return np.searchsorted(self.starts, places, "right") - 1
-        sizes = np.diff(np.searchsorted(places, self.starts.astype(places.dtype)))
-        return np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
+        """The page of each of some places."""
+        rows = self._nearest.take(places >> _STRIDE)
+        later = np.flatnonzero(places >= self._ends.take(rows))
+        rows[later] = np.searchsorted(self._ends, places[later], "right")
+        return rows
+
+    @cached_property
+    def _nearest(self) -> np.ndarray:
+        """The page at every so many places, since looking is many times faster than searching."""
+        return np.repeat(np.arange(len(self.lengths), dtype=np.int32), np.diff(-(-self.starts >> _STRIDE)))
 
     def on_pages(self, forms: np.ndarray) -> np.ndarray:
         """How often each page has any of the forms."""
-        bounds = self.running.bounds
-        common = bounds[forms + 1] - bounds[forms] > len(self.starts)
-        counts = np.bincount(self.rows(self.places(forms[~common])), minlength=len(self.lengths))
-        for form in forms[common]:
-            places = self.running.places[bounds[form] : bounds[form + 1]]
-            counts += np.diff(np.searchsorted(places, self.starts.astype(places.dtype)))
+        common = self.running.bounds[forms + 1] - self.running.bounds[forms] > len(self.starts)
+        counts = np.bincount(self.rows(self._unsorted(forms[~common])), minlength=len(self.lengths))
+        for form in forms[common].tolist():
+            places = self.running.places[self.running.bounds[form] : self.running.bounds[form + 1]]
+            counts += np.diff(np.searchsorted(places, self._ends), prepend=0)
         return counts
+
+    def pages_with_pair(self, first: int, second: int) -> int:
+        """How many have the one form just before the other. Neither has a hyphen."""
+        pair = np.array([[first], [second]])
+        rarer = int(self.frequency(pair[1]) < self.frequency(pair[0]))
+        places = self._unsorted(pair[rarer])
+        places = places[self.forms.take(places + (1 - 2 * rarer), mode="clip") == pair[1 - rarer]] - rarer
+        places = places[places >= 0]
+        rows = self.rows(places)
+        return np.count_nonzero(np.diff(rows[places + 1 < self._ends[rows]], prepend=-1))
 
     def works(self, rows: np.ndarray) -> int:
         """How many some pages are evidence of."""
@@ -114,7 +133,7 @@ class Text:
         return np.bincount(self.likeliest, np.diff(self.running.bounds) * (self.hyphens == 0), self.lemmas)
 
     def warm(self) -> None:
-        for table in ("modern", "alphabet", "lettered", "totals"):
+        for table in ("_nearest", "modern", "alphabet", "lettered", "totals"):
             getattr(self, table)
 
 

@@ -63,6 +63,17 @@ class IndexedModel:
         return self.model.mixtures.T.tocsr()
 
     @cached_property
+    def strongest(self) -> np.ndarray:
+        """Of each page, the first of equals, as the index has it; -1 for a page without topics."""
+        mixtures = self.model.mixtures
+        sizes, topic = np.diff(mixtures.indptr), np.full(mixtures.shape[0], -1, np.int32)
+        if len(starts := mixtures.indptr[:-1][sizes > 0]):
+            most = np.repeat(np.maximum.reduceat(mixtures.data, starts), sizes[sizes > 0])
+            best = np.flatnonzero(mixtures.data == most)
+            topic[sizes > 0] = mixtures.indices[best[np.searchsorted(best, starts)]]
+        return topic
+
+    @cached_property
     def word_totals(self) -> np.ndarray:
         return self.by_word.sum(axis=1)
 

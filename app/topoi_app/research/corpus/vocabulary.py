@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from topoi import dictionary, words
-from topoi.arrays import row_of
+from topoi.arrays import grouping, row_of
 from topoi.bundle import Bundle
 from topoi_app.research.corpus.memory import remembered
 from topoi_app.research.corpus.neighbours import Neighbours
@@ -87,6 +87,8 @@ class Vocabulary:
         self.family_sizes = np.bincount(self.likeliest)
         self.lemma_counts = bundle.lemma_forms @ self.counts
         self.lemma_pages = bundle.lemmas["pages"].to_numpy()
+        self._stems = bundle.lemmas["stem"].to_numpy()
+        self._by_stem = grouping(self._stems, self._stems.max(initial=0) + 1).T.tocsr()
         self._by_key, self._by_modern = Lookup(self.table["key"]), Lookup(self.table["modern"])
         self._by_lemma = Lookup(bundle.lemmas["key"])
         keys = self.table["key"].combine_chunks()
@@ -121,8 +123,8 @@ class Vocabulary:
 
     def kin(self, lemmas: np.ndarray) -> np.ndarray:
         """The other lemmas with one of their stems. Some are made from them, and some only look so."""
-        stems = self._bundle.lemmas["stem"].to_numpy()
-        return np.setdiff1d(np.flatnonzero(np.isin(stems, stems[lemmas], kind="table")), lemmas)
+        found = [row_of(self._by_stem, stem)[0] for stem in self._stems[lemmas].tolist()]
+        return np.setdiff1d(np.concatenate([lemmas, *found]), lemmas)
 
     def has_lemma(self, modern: str) -> bool:
         return any(

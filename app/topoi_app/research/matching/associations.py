@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from topoi.arrays import grouping, row_of
+from topoi.arrays import distinct, grouping, joined_rows, row_of
 from topoi_app.research.corpus import ranking, sets
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.members import members, outside
@@ -132,7 +132,7 @@ def _drawn(
     build: Build, rows: np.ndarray, excluded: tuple[PageSet, ...], most: int
 ) -> tuple[np.ndarray, int]:
     """Some of the pages, and how many could have been drawn. Words that were printed ten times met once."""
-    rows = rows[members(build, sets.FIRST_PRINTINGS)[rows] & outside(build, excluded)[rows]]
+    rows = rows[(members(build, sets.FIRST_PRINTINGS) & outside(build, excluded))[rows]]
     return ranking.shuffled(rows, most), len(rows)
 
 
@@ -193,19 +193,23 @@ def usual_share(build: Build, sample: SeedPages, weights: dict[TopicId, float]) 
 def related_words(build: Build, sample: SeedPages) -> list[Related]:
     """Words that are common on the seeds' pages and seldom anywhere else."""
     vocabulary, strengths = build.vocabulary, sample.strengths
+    anywhere = sample.scale * strengths.sum() / build.first_printings
+    typical = strengths @ strengths / strengths.sum()
     present = build.bundle.page_lemmas[sample.rows]
-    met = np.bincount(present.indices)
-    lemmas = np.flatnonzero(met >= _FEWEST_MEETINGS)
-    present, met, pages = present[:, lemmas], met[lemmas], vocabulary.lemma_pages[lemmas]
+    # Most words fall short even before anything is discounted.
+    most = strengths @ present
+    lemmas = np.flatnonzero(most > 0)
+    needed = 0.999 * (anywhere + FAINTEST_WORD * typical) / sample.scale
+    lemmas = lemmas[most[lemmas] >= needed * (vocabulary.lemma_pages[lemmas] + _DOUBT)]
+    present, pages = present[:, lemmas], vocabulary.lemma_pages[lemmas]
+    met = np.bincount(present.indices, minlength=len(lemmas))
     # What only the luck of the draw may have brought together is discounted, and no word meets the seeds on
     # more pages than it has.
     scale = sample.scale * (1 - np.sqrt((1 - 1 / sample.scale) / met))
     together = sample.across_works(present)[1] * np.minimum(scale, pages / met)
-    anywhere = sample.scale * strengths.sum() / build.first_printings
-    typical = strengths @ strengths / strengths.sum()
     pointing = np.clip((together / (pages + _DOUBT) - anywhere) / typical, 0, 1)
     seeds = vocabulary.likeliest[vocabulary.rows_of(sample.taken)]
-    pointing[(pointing < FAINTEST_WORD) | np.isin(lemmas, seeds)] = 0
+    pointing[(pointing < FAINTEST_WORD) | (met < _FEWEST_MEETINGS) | np.isin(lemmas, seeds)] = 0
     candidates = largest(together * pointing**2, _CANDIDATES)
     present = present[:, candidates]
     chosen = _varied(present, sample.balanced, pointing[candidates])
@@ -213,16 +217,16 @@ def related_words(build: Build, sample: SeedPages) -> list[Related]:
     weights = dict(zip(lemmas[best].tolist(), (pointing[best] ** 1.5).tolist(), strict=True))
     if not weights:
         return []
-    usual = _weighed(build, sample.rows, weights).mean()
+    usual = _weighed(build, sample.rows, present[:, chosen], weights).mean()
     for lemma, alike in _relatives(build, sample, seeds, weights, usual):
         weights[lemma] = max(weights.get(lemma, 0), alike**1.5)
     families = vocabulary.families(np.array(list(weights)))
     return list(map(Related, weights, families, (weight / usual for weight in weights.values())))
 
 
-def _weighed(build: Build, rows: np.ndarray, weights: dict[int, float]) -> np.ndarray:
-    """r of some pages."""
-    found = build.bundle.page_lemmas[rows][:, list(weights)] @ np.array(list(weights.values()))
+def _weighed(build: Build, rows: np.ndarray, present: csr_array, weights: dict[int, float]) -> np.ndarray:
+    """r of some pages, given which of the lemmas each has."""
+    found = present @ np.array(list(weights.values()))
     return found / (1 + build.bundle.column("length")[rows] / build.mean_length)
 
 
@@ -238,11 +242,16 @@ def _relatives(
     kin = kin[(pages[kin] > 0) & (pages[kin] <= _COMMONEST_RELATIVE * sample.scale * len(sample.rows))]
     if not len(kin):
         return
-    rows, _total = _drawn(build, np.unique(build.bundle.by_lemma[kin].indices), sample.excluded, SAMPLE // 3)
+    bundle = build.bundle
+    having = distinct(
+        joined_rows(bundle.by_lemma.indices, bundle.by_lemma.indptr, kin), bundle.manifest.pages
+    )
+    rows, _total = _drawn(build, having, sample.excluded, SAMPLE // 3)
     others = {lemma: weight for lemma, weight in weights.items() if lemma not in kin}
     anywhere = sum(weight * pages[lemma] for lemma, weight in others.items()) / build.first_printings / 2
-    having = build.bundle.page_lemmas[rows][:, kin]
-    lift = np.minimum((_weighed(build, rows, others) - anywhere) / max(usual - anywhere, 1e-9), 2) @ having
+    present = bundle.page_lemmas[rows][:, [*others, *kin]].toarray()
+    company, having = _weighed(build, rows, present[:, : len(others)], others), present[:, len(others) :]
+    lift = np.minimum((company - anywhere) / max(usual - anywhere, 1e-9), 2) @ having
     for lemma, alike in zip(kin.tolist(), (lift / (having.sum(axis=0) + _DOUBT)).tolist(), strict=True):
         if alike >= _FAINTEST_RELATIVE:
             yield lemma, min(alike, 1)

@@ -121,8 +121,13 @@ def _topic_evidence(build: Build, weights: Mapping[TopicId, float], usual: float
     """From the weighted sum of n / N, with short pages held back. Without seeds, that is the evidence."""
     shares = [
         postings.held(build, model, {topic.number: w for topic, w in weights.items() if topic.model == model})
-        / (postings.lengths(build, model) + SHORT_PAGE)
+        / _held_back(build, model)
         for model in dict.fromkeys(topic.model for topic in weights)
     ]
     share = shares[0] if len(shares) == 1 else np.minimum(sum(shares), 1)
     return saturated(share / (HALF_TOPICS * usual)) if usual else share
+
+
+@remembered()
+def _held_back(build: Build, model: str) -> np.ndarray:
+    return postings.lengths(build, model) + SHORT_PAGE

@@ -1,10 +1,11 @@
 """Marking the words of a question in a page's own text, and choosing the passage that shows them best."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate, compress
+from typing import NamedTuple
 
 from topoi import words
 from topoi.errands import stop_if_abandoned
@@ -32,10 +33,9 @@ class Segment:
     mark: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Pattern:
+class Pattern(NamedTuple):
     # For each of its words, the keys that may stand there.
-    slots: tuple[frozenset[str], ...]
+    slots: tuple[Set[str], ...]
     mark: str
     # The position of its concept; -1 for keywords.
     concept: int
@@ -47,8 +47,7 @@ class Pattern:
     opening: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Found:
+class Found(NamedTuple):
     first: int
     last: int
     start: int
@@ -84,15 +83,18 @@ class _Text:
             and all(k[:1].isalpha() for k in pair)
         )
 
-    def end_of(self, pattern: Pattern, first: int) -> int | None:
-        """The last word of a pattern that begins here."""
+    def end_of(self, pattern: Pattern, first: int, here: list[str]) -> int | None:
+        """The last word of a pattern that begins at `first`, whose keys are `here`."""
         if pattern.opening and first >= OPENING_WORDS:
             return None
         place = first
         for slot in pattern.slots:
-            if place == len(self.keys) or not (key := next((k for k in self.at(place) if k in slot), None)):
+            for key in here if place == first else self.at(place) if place < len(self.keys) else ():
+                if key in slot:
+                    place += 1 + key.count("-")
+                    break
+            else:
                 return None
-            place += 1 + key.count("-")
         if pattern.within:
             after = range(place, min(place + pattern.within, len(self.keys)))
             around = [*range(max(first - pattern.within, 0), first), *after]
@@ -104,7 +106,7 @@ class _Text:
 class Marker:
     def __init__(self, build: Build) -> None:
         self._build = build
-        self._patterns: dict[str, list[Pattern]] = {}
+        self._patterns = defaultdict[str, list[Pattern]](list)
 
     @classmethod
     def of(cls, selection: Selection, *, topics: bool = True) -> "Marker":
@@ -132,7 +134,7 @@ class Marker:
 
     def _add(self, pattern: Pattern) -> None:
         for key in {words.uncased(key).partition("-")[0] for key in pattern.slots[0]}:
-            self._patterns.setdefault(key, []).append(pattern)
+            self._patterns[key].append(pattern)
 
     def add_terms(self, terms: Iterable[Term], concept: int, mark: str = "seed", weight: float = 1) -> None:
         for term in terms:
@@ -159,8 +161,8 @@ class Marker:
             self._add(Pattern(tuple(frozenset(words.any_case(key)) for key in keys), "seed", -1, 1))
 
     def add_topic(self, topic: TopicId, concept: int = 0, weight: float = 1) -> None:
-        for slots, strength in _topic_forms(self._build, topic):
-            self._add(Pattern(slots, topic.model, concept, 0.5 * weight * strength))
+        for key, slots, strength in _topic_forms(self._build, topic):
+            self._patterns[key].append(Pattern(slots, topic.model, concept, 0.5 * weight * strength))
 
     def find(self, text: str) -> "Marked":
         stop_if_abandoned()
@@ -169,25 +171,28 @@ class Marker:
         for first in compress(range(len(starts)), map(self._patterns.__contains__, page.keys)):
             if found and found[-1].last >= first:
                 continue
-            ends = ((pattern, page.end_of(pattern, first)) for pattern in self._patterns[page.keys[first]])
-            if fitting := [(pattern, last) for pattern, last in ends if last is not None]:
+            here, patterns = page.at(first), self._patterns[page.keys[first]]
+            if fitting := [
+                (each, last) for each in patterns if (last := page.end_of(each, first, here)) is not None
+            ]:
                 best, last = max(fitting, key=lambda each: (each[0].mark == "seed", each[1], each[0].weight))
                 found.append(Found(first, last, starts[first], page.ends[2 * last + 1], best))
         return Marked(text, starts, found)
 
 
-@remembered(512)
-def _topic_forms(build: Build, topic: TopicId) -> list[tuple[tuple[frozenset[str], ...], float]]:
-    """The forms of a topic's top words, each with how well it shows the topic, from 0 to 1."""
+@remembered(1024)
+def _topic_forms(build: Build, topic: TopicId) -> list[tuple[str, tuple[Set[str], ...], float]]:
+    """The forms of a topic's top words, each by its first key, and how well it shows the topic, from 0 to 1."""
     topics = build.models[topic.model]
     columns, weights = (part[:MARKED_WORDS] for part in topics.top[topic.number])
     listed = []
     for column, weight in zip(columns.tolist(), weights.tolist(), strict=True):
         # A word that most topics use says little about this one.
         own = min(1, weight * topics.model.topic_sizes[topic.number] / topics.word_totals[column])
+        strength = float(own * weight / weights[0]) ** 0.25
         for form in topics.forms.get(column, ()) if own >= 0.03 else ():
-            slots = tuple(frozenset(words.any_case(key)) for key in form.split(" "))
-            listed.append((slots, (own * weight / weights[0]) ** 0.25))
+            keys = form.split(" ")
+            listed.append((keys[0].partition("-")[0], tuple(map(words.any_case, keys)), strength))
     return listed
 
 

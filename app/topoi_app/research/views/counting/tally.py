@@ -6,9 +6,9 @@ from typing import Literal
 
 import numpy as np
 
+from topoi.arrays import distinct
 from topoi.errors import TopoiError
 from topoi.i18n import _
-from topoi_app.research.corpus import sets
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.members import members, outside
 from topoi_app.research.corpus.memory import remembered
@@ -142,17 +142,17 @@ def _proportions(
     """Of some topics of one model: n / N over the pages with N above 0, or n over N."""
     own, works, model = slices(build), _works(build), topics[0].model
     rows, held = map(np.concatenate, zip(*map(build.pages_of, topics), strict=True))
-    shares = held / np.maximum(build.models[model].model.lengths[rows], 1)
-    everywhere = _modelled(build, model, False), own.add(shares, rows)
-    trace = trace_level(*(np.bincount(works, each) for each in everywhere))
-    kept = members(build, *scope)[rows] & outside(build, ruled_out)[rows]
-    total, matches = (
-        own.add((held if pooled else shares)[kept], rows[kept]),
-        own.add(None, np.unique(rows[kept])),
-    )
-    return Sums(
-        works, _modelled(build, model, pooled, *scope), total, matches, kind="proportion", trace=trace
-    )
+    if scope or ruled_out:
+        kept = np.flatnonzero((members(build, *scope) & outside(build, ruled_out))[rows])
+        rows, held = rows[kept], held[kept]
+    total = own.add(held if pooled else held / np.maximum(build.models[model].model.lengths[rows], 1), rows)
+    size = _modelled(build, model, pooled, *scope)
+    if scope or ruled_out or pooled:
+        trace = corpus_proportions(build, tuple(topics)).trace
+    else:
+        trace = trace_level(np.bincount(works, size), np.bincount(works, total))
+    matches = own.add(None, distinct(rows, len(own.of_page)) if len(topics) > 1 else rows)
+    return Sums(works, size, total, matches, kind="proportion", trace=trace)
 
 
 @remembered(64)
@@ -161,7 +161,7 @@ def _modelled(build: Build, model: str, pooled: bool, *scope: PageSet) -> np.nda
     return slices(build).add(lengths if pooled else lengths > 0)
 
 
-@remembered(64)
+@remembered(256)
 def corpus_proportions(build: Build, topics: tuple[TopicId, ...]) -> Sums:
     """By cell."""
     return by_cell(build, _proportions(build, topics))
@@ -169,10 +169,13 @@ def corpus_proportions(build: Build, topics: tuple[TopicId, ...]) -> Sums:
 
 def proportions(selection: Selection, topics: list[TopicId]) -> Sums:
     """By cell."""
+    if not selection.scope:
+        return corpus_proportions(selection.build, tuple(topics))
     return by_cell(selection.build, _proportions(selection.build, topics, selection.scope))
 
 
 def strongest(selection: Selection, topic: TopicId) -> np.ndarray:
     """The pages of the scope on which a topic is the strongest of its model."""
     build = selection.build
-    return in_cells(build, members(build, *selection.scope, sets.equal(".strongest", str(topic))))
+    own = build.models[topic.model].strongest == topic.number
+    return in_cells(build, own & members(build, *selection.scope))

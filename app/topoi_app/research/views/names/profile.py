@@ -326,16 +326,8 @@ def _names(
 
 @remembered()
 def _strongest(build: Build, model: str) -> csr_array:
-    """Pages by topics: 1 for each page's strongest, the first of equals, as the index has it."""
-    mixtures = build.models[model].model.mixtures
-    sizes, topic = np.diff(mixtures.indptr), np.full(mixtures.shape[0], -1)
-    starts = mixtures.indptr[:-1][sizes > 0]
-    if len(starts):
-        best = np.flatnonzero(
-            mixtures.data == np.repeat(np.maximum.reduceat(mixtures.data, starts), sizes[sizes > 0])
-        )
-        topic[sizes > 0] = mixtures.indices[best[np.searchsorted(best, starts)]]
-    return grouping(topic, mixtures.shape[1])
+    """Pages by topics: 1 for each page's strongest."""
+    return grouping(build.models[model].strongest, build.models[model].model.topics)
 
 
 @remembered(24)
