@@ -9,7 +9,7 @@ import pytest
 from topoi.corpus import PAGES, days
 from topoi.errors import TopoiError
 from topoi.steps import STEPS, suited
-from topoi_pipeline.models.choosing import TableSieve
+from topoi.table_sieve import TableSieve
 
 
 def sieve_of(dates):

@@ -1,6 +1,6 @@
 """Cells: sets of pages that agree in volume, date and metadata.
 
-One Solr facet gives sums for each cell. Years, groups, strata and works are all unions of cells.
+Years, groups, strata and works are all unions of cells.
 """
 
 from functools import cached_property
@@ -13,6 +13,7 @@ from topoi.arrays import grouping, row_of
 from topoi.bundle import Bundle
 from topoi.corpus import days
 from topoi.steps import TIME_FIELDS, Unit, filled, suited
+from topoi.table_sieve import TableSieve
 from topoi_app.research.corpus.memory import remembered
 
 
@@ -41,6 +42,15 @@ class Cells:
             return [named[each] for each in which.tolist()]
         found = pc.map_lookup(self.first_pages["metadata"], field, "first")
         return [tuple(sorted(values or ())) for values in found.to_pylist()]
+
+    @remembered(256)
+    def passing(self, *conditions: str) -> np.ndarray:
+        """A mask, for filters by metadata, volume and time."""
+        return self._sieve.passing(conditions)
+
+    @cached_property
+    def _sieve(self) -> TableSieve:
+        return TableSieve(self.first_pages)
 
     @remembered(64)
     def strata(self, *fields: str) -> np.ndarray:

@@ -1,26 +1,37 @@
 """Sets of pages as masks over the rows, for what is counted from the bundle's arrays."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from topoi_app.research.corpus import sets
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.memory import remembered
-from topoi_app.research.corpus.sets import Listed, PageSet
+from topoi_app.research.corpus.sets import Listed, OfCells, PageSet
 
 
 def members(build: Build, *wanted: PageSet) -> np.ndarray:
     """The pages in all of the sets. The mask is shared, so it must not be changed."""
-    found = _from_index(build, *(s for s in wanted if not isinstance(s, Listed) and s != sets.EVERYTHING))
+    found = _members(build, *(s for s in wanted if not isinstance(s, Listed) and s != sets.EVERYTHING))
     for each in wanted:
         found = found & each.mask if isinstance(each, Listed) else found
     return found
 
 
+def apart(build: Build, wanted: Sequence[PageSet]) -> tuple[np.ndarray, tuple[PageSet, ...]]:
+    """The cells that are in all those sets which consist of whole cells, and the other sets."""
+    masks = (build.cells.passing(*each.conditions) for each in wanted if isinstance(each, OfCells))
+    others = tuple(each for each in wanted if not isinstance(each, OfCells))
+    return np.logical_and.reduce([np.ones(build.cells.count, bool), *masks]), others
+
+
 @remembered(128)
-def _from_index(build: Build, *wanted: PageSet) -> np.ndarray:
-    pages = build.bundle.manifest.pages
-    if sets.FIRST_PRINTINGS in wanted:
-        found = _from_index(build, *(s for s in wanted if s != sets.FIRST_PRINTINGS)) & (build.copies >= 0)
+def _members(build: Build, *wanted: PageSet) -> np.ndarray:
+    pages, (cells, others) = build.bundle.manifest.pages, apart(build, wanted)
+    if others != wanted:
+        found = _members(build, *others) & cells.take(build.bundle.column("cell"))
+    elif sets.FIRST_PRINTINGS in wanted:
+        found = _members(build, *(s for s in wanted if s != sets.FIRST_PRINTINGS)) & (build.copies >= 0)
     else:
         found = build.index.mask(wanted, pages) if wanted else np.ones(pages, bool)
     found.flags.writeable = False

@@ -1,6 +1,7 @@
 """Sets of pages, as values that the index understands."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import permutations
 
@@ -16,6 +17,13 @@ from topoi_app.research.corpus.vocabulary import MAX_FORMS, Near, Term
 
 class PageSet(Clause):
     pass
+
+
+@dataclass(frozen=True)
+class OfCells(PageSet):
+    """Pages that are chosen by what all pages of a cell share, so that the portal knows them too."""
+
+    conditions: tuple[str, ...] = ()
 
 
 class Listed(PageSet):

@@ -72,7 +72,7 @@ class Text:
         places = places[self.forms.take(places + (1 - 2 * rarer), mode="clip") == pair[1 - rarer]] - rarer
         places = places[places >= 0]
         rows = self.rows(places)
-        return np.count_nonzero(np.diff(rows[places + 1 < self._ends[rows]], prepend=-1))
+        return len(np.flatnonzero(np.diff(rows[places + 1 < self._ends[rows]], prepend=-1)))
 
     def works(self, rows: np.ndarray) -> int:
         """How many some pages are evidence of."""

@@ -198,7 +198,7 @@ def related_words(build: Build, sample: SeedPages) -> list[Related]:
     present = build.bundle.page_lemmas[sample.rows]
     # Most words fall short even before anything is discounted.
     most = strengths @ present
-    lemmas = np.flatnonzero(most > 0)
+    lemmas = np.flatnonzero(np.bincount(present.indices) >= _FEWEST_MEETINGS)
     needed = 0.999 * (anywhere + FAINTEST_WORD * typical) / sample.scale
     lemmas = lemmas[most[lemmas] >= needed * (vocabulary.lemma_pages[lemmas] + _DOUBT)]
     present, pages = present[:, lemmas], vocabulary.lemma_pages[lemmas]
@@ -209,7 +209,7 @@ def related_words(build: Build, sample: SeedPages) -> list[Related]:
     together = sample.across_works(present)[1] * np.minimum(scale, pages / met)
     pointing = np.clip((together / (pages + _DOUBT) - anywhere) / typical, 0, 1)
     seeds = vocabulary.likeliest[vocabulary.rows_of(sample.taken)]
-    pointing[(pointing < FAINTEST_WORD) | (met < _FEWEST_MEETINGS) | np.isin(lemmas, seeds)] = 0
+    pointing[(pointing < FAINTEST_WORD) | np.isin(lemmas, seeds)] = 0
     candidates = largest(together * pointing**2, _CANDIDATES)
     present = present[:, candidates]
     chosen = _varied(present, sample.balanced, pointing[candidates])

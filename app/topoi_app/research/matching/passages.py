@@ -182,10 +182,10 @@ class Marker:
 
 @remembered(1024)
 def _topic_forms(build: Build, topic: TopicId) -> list[tuple[str, tuple[Set[str], ...], float]]:
-    """The forms of a topic's top words, each by its first key, and how well it shows the topic, from 0 to 1."""
+    """The forms of a topic's top words: first key, all keys, and how well it shows the topic, from 0 to 1."""
     topics = build.models[topic.model]
     columns, weights = (part[:MARKED_WORDS] for part in topics.top[topic.number])
-    listed = []
+    listed = list[tuple[str, tuple[Set[str], ...], float]]()
     for column, weight in zip(columns.tolist(), weights.tolist(), strict=True):
         # A word that most topics use says little about this one.
         own = min(1, weight * topics.model.topic_sizes[topic.number] / topics.word_totals[column])

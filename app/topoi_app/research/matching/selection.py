@@ -89,9 +89,9 @@ class Selection:
     def scope_by_field(self) -> list[tuple[str, PageSet]]:
         """The sets that a page must all be in, each with the field that it is about."""
         query = self.query
-        found = list(IndexSieve(self.build).by_field(query.filter))
-        if (query.year_from, query.year_to) != (None, None):
-            found.append((".year", sets.between(".year", query.year_from, query.year_to)))
+        found = list(
+            IndexSieve(self.build).by_field(query.as_filters(self.build.fields, keywords=False).filter)
+        )
         if query.reprints == "once":
             found.append((".reprints", sets.FIRST_PRINTINGS))
         # Beside concepts, keywords define the sub-collection; alone, they are what is looked for.

@@ -1,13 +1,15 @@
 """The table of filters, applied to a build's index."""
 
+from collections.abc import Iterable, Iterator
+
 import numpy as np
 
 from topoi.filters import Sieve
 from topoi.names import Name
-from topoi.steps import Step
+from topoi.steps import TIME_FIELDS, Step
 from topoi_app.research.corpus import sets
 from topoi_app.research.corpus.build import Build
-from topoi_app.research.corpus.sets import PageSet
+from topoi_app.research.corpus.sets import OfCells, PageSet
 from topoi_app.research.corpus.shelf import shelf
 from topoi_app.research.question import keywords
 
@@ -19,6 +21,13 @@ class IndexSieve(Sieve[PageSet]):
     def __init__(self, build: Build) -> None:
         super().__init__(build.fields)
         self._build = build
+
+    def by_field(self, conditions: Iterable[str]) -> Iterator[tuple[str, PageSet]]:
+        shared = {*self.fields.own, *TIME_FIELDS, ".volume"}
+        for group in self.fields.alternatives(conditions):
+            ((field, pages),) = super().by_field(own := tuple(map(str, group)))
+            is_shared = all(each.field in shared for each in self.fields.flat(own))
+            yield field, OfCells(pages.text, pages.values, own) if is_shared else pages
 
     def vague(self, step: Step) -> PageSet:
         dates = self._build.cells.date

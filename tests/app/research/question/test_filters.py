@@ -9,8 +9,9 @@ import pytest
 from tests import schoolbooks
 from tests.running import serving, topoi
 from topoi.errors import TopoiError
+from topoi.table_sieve import TableSieve
 from topoi_app.research.question.filters import IndexSieve
-from topoi_pipeline.models.choosing import TableSieve, chosen_pages
+from topoi_pipeline.models.choosing import chosen_pages
 
 NAMED = [
     "school:Knaben",

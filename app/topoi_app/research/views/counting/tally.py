@@ -1,6 +1,5 @@
 """Sums over the pages of each slice and cell. Blank pages are in none of them."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -10,14 +9,13 @@ from topoi.arrays import distinct
 from topoi.errors import TopoiError
 from topoi.i18n import _
 from topoi_app.research.corpus.build import Build
-from topoi_app.research.corpus.members import members, outside
+from topoi_app.research.corpus.members import apart, members, outside
 from topoi_app.research.corpus.memory import remembered
 from topoi_app.research.corpus.sets import PageSet
 from topoi_app.research.corpus.slices import Slices
 from topoi_app.research.corpus.topics import TopicId
 from topoi_app.research.matching.selection import Selection
 from topoi_app.research.stats.estimates import Sums, trace_level
-from topoi_app.research.stats.uncertainty import add_up
 from topoi_app.research.views.counting.rates import counted
 
 # Besides her measures: the topics' share of all modelled words, and the words of a page.
@@ -30,7 +28,7 @@ def slices(build: Build) -> Slices:
 
 
 def add_by_cell(build: Build, values: np.ndarray) -> np.ndarray:
-    return add_up(slices(build).cell, values, build.cells.count)
+    return slices(build).into_cells @ values
 
 
 def by_cell(build: Build, sums: Sums) -> Sums:
@@ -50,9 +48,18 @@ def _sizes(build: Build, *scope: PageSet) -> np.ndarray:
     return np.stack([own.add(None, rows), own.add(build.bundle.column("length")[rows], rows)])
 
 
+@remembered()
 def sizes(selection: Selection) -> np.ndarray:
     """Two rows: the scope's pages in each slice, and their words."""
-    return _sizes(selection.build, *selection.scope)
+    chosen, others = _scope(selection)
+    return _sizes(selection.build, *others) * chosen
+
+
+@remembered()
+def _scope(selection: Selection) -> tuple[np.ndarray, tuple[PageSet, ...]]:
+    """The slices that the filters on whole cells leave, and the sets that go page by page."""
+    cells, others = apart(selection.build, selection.scope)
+    return cells[slices(selection.build).cell], others
 
 
 @remembered()
@@ -77,11 +84,6 @@ def splits_cells(selection: Selection) -> bool:
     return bool(np.any((own > 0) & (own < whole)))
 
 
-def _found(selection: Selection, narrowing: PageSet) -> np.ndarray:
-    """Rows. Each of the two sets is listed by itself, since she keeps the one and varies the other."""
-    return np.flatnonzero(members(selection.build, *selection.scope) & members(selection.build, narrowing))
-
-
 @remembered()
 def _works(build: Build) -> np.ndarray:
     return build.cells.work[slices(build).cell]
@@ -90,23 +92,30 @@ def _works(build: Build) -> np.ndarray:
 @remembered()
 def sliced(selection: Selection, quantity: Quantity) -> Sums:
     """Remembered, since many groups may share a selection."""
-    works, own = _works(selection.build), slices(selection.build)
-    pages, words = sizes(selection)
+    build, (chosen, others) = selection.build, _scope(selection)
+    works, own, (pages, words) = _works(build), slices(build), sizes(selection)
+
+    def found(narrowing: PageSet) -> np.ndarray:
+        # Each by itself, since she keeps the one and varies the other.
+        return np.flatnonzero(members(build, *others) & members(build, narrowing))
+
     if quantity == "length":
         return Sums(works, pages, words, pages)
     if quantity == "share":
-        matches = own.add(None, _found(selection, selection.match()))
+        matches = own.add(None, found(selection.match())) * chosen
         return Sums(works, pages, matches, matches)
     if quantity == "rate":
         having, occurrences = counted(selection)
-        rows = _found(selection, having)
-        return Sums(works, words, own.add(occurrences[rows], rows), own.add(None, rows), kind="rate")
+        rows = found(having)
+        return Sums(works, words, own.add(occurrences[rows], rows), own.add(None, rows), kind="rate").within(
+            chosen
+        )
     if not selection.measured_topics:
         raise TopoiError(
             _("A mean proportion needs a concept with topics; add one, or measure the share of pages.")
         )
-    topics, unwanted = selection.measured_topics, tuple(selection.ruled_out())
-    return _proportions(selection.build, topics, selection.scope, unwanted, quantity == "pooled")
+    topics, unwanted = tuple(selection.measured_topics), tuple(selection.ruled_out())
+    return _proportions(build, topics, others, unwanted, quantity == "pooled").within(chosen)
 
 
 @remembered()
@@ -132,12 +141,13 @@ def unmeasured(selection: Selection) -> list[str]:
     return [said]
 
 
+@remembered(32)
 def _proportions(
     build: Build,
-    topics: Sequence[TopicId],
-    scope: tuple[PageSet, ...] = (),
-    ruled_out: tuple[PageSet, ...] = (),
-    pooled: bool = False,
+    topics: tuple[TopicId, ...],
+    scope: tuple[PageSet, ...],
+    ruled_out: tuple[PageSet, ...],
+    pooled: bool,
 ) -> Sums:
     """Of some topics of one model: n / N over the pages with N above 0, or n over N."""
     own, works, model = slices(build), _works(build), topics[0].model
@@ -148,7 +158,7 @@ def _proportions(
     total = own.add(held if pooled else held / np.maximum(build.models[model].model.lengths[rows], 1), rows)
     size = _modelled(build, model, pooled, *scope)
     if scope or ruled_out or pooled:
-        trace = corpus_proportions(build, tuple(topics)).trace
+        trace = corpus_proportions(build, topics).trace
     else:
         trace = trace_level(np.bincount(works, size), np.bincount(works, total))
     matches = own.add(None, distinct(rows, len(own.of_page)) if len(topics) > 1 else rows)
@@ -164,14 +174,15 @@ def _modelled(build: Build, model: str, pooled: bool, *scope: PageSet) -> np.nda
 @remembered(256)
 def corpus_proportions(build: Build, topics: tuple[TopicId, ...]) -> Sums:
     """By cell."""
-    return by_cell(build, _proportions(build, topics))
+    return by_cell(build, _proportions(build, topics, (), (), False))
 
 
 def proportions(selection: Selection, topics: list[TopicId]) -> Sums:
     """By cell."""
-    if not selection.scope:
-        return corpus_proportions(selection.build, tuple(topics))
-    return by_cell(selection.build, _proportions(selection.build, topics, selection.scope))
+    build, (cells, others) = selection.build, apart(selection.build, selection.scope)
+    if not others:
+        return corpus_proportions(build, tuple(topics)).within(cells)
+    return by_cell(build, _proportions(build, tuple(topics), others, (), False)).within(cells)
 
 
 def strongest(selection: Selection, topic: TopicId) -> np.ndarray:
