@@ -8,7 +8,9 @@ import pytest
 from topoi_app.research.corpus import formulas, occurrences, ranking, sets
 from topoi_app.research.corpus.index import Breakdown
 from topoi_app.research.corpus.members import members
+from topoi_app.research.corpus.text import text_of
 from topoi_app.research.corpus.topics import TopicId
+from topoi_app.research.corpus.vocabulary import Term
 from topoi_app.research.matching.blend import Evidence
 from topoi_app.research.question.typed import Typed, read
 
@@ -52,6 +54,22 @@ def test_words_and_phrases_occur_on_each_page_as_often_as_solr_counts(build, row
         assert dict(zip(having, counts[having].tolist(), strict=True)) == expected
         found += bool(having)
     assert found > 30
+
+
+def test_two_forms_meet_on_as_many_pages_as_solr_finds(build):
+    """Pairs from the running text, among them the last word of a page with the first of the next."""
+    text, keys = text_of(build), build.bundle.forms["key"].to_pylist()
+    rng, ends = random.Random(0), np.unique(text.starts)[1:-1] - 1
+    for place in [0, len(text.forms) - 2, *rng.sample(range(len(text.forms) - 1), 30), *ends[:10]]:
+        pair = text.forms[place : place + 2].tolist()
+        phrase = Term("", tuple((keys[form],) for form in pair), 0)
+        assert text.pages_with_pair(*pair) == build.index.count(sets.with_term(phrase))
+
+
+def test_every_place_is_on_its_page(build):
+    text = text_of(build)
+    places = np.random.default_rng(0).permutation(len(text.forms))
+    assert (text.rows(places) == np.repeat(np.arange(len(text.lengths)), text.lengths)[places]).all()
 
 
 def test_the_strongest_topic_of_each_page_is_that_of_the_index(build):

@@ -10,6 +10,7 @@ from tests import schoolbooks
 from tests.running import serving, topoi
 from topoi.errors import TopoiError
 from topoi.table_sieve import TableSieve
+from topoi_app.research.corpus.members import members
 from topoi_app.research.question.filters import IndexSieve
 from topoi_pipeline.models.choosing import chosen_pages
 
@@ -46,6 +47,8 @@ def test_the_index_and_the_table_pass_the_same_pages(build):
         asked = list(conditions(rng))
         found = [hit.row for hit in build.index.every([IndexSieve(build).passing(asked)])]
         assert found == np.flatnonzero(table.passing(asked)).tolist(), asked
+        by_field = (pages for _field, pages in IndexSieve(build).by_field(asked))
+        assert found == np.flatnonzero(members(build, *by_field)).tolist(), asked
         assert build.fields.describe(asked)
         sizes.add(len(found))
     assert len(sizes) > 20
