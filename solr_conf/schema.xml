@@ -9,11 +9,15 @@
   <fieldType name="long" class="solr.LongPointField" stored="false"/>
   <fieldType name="float" class="solr.FloatPointField" stored="false"/>
 
-  <!-- A bar stacks keys on one position: "anti|anti-slavery slavery" in a page, "teil|theil der" in a query, which
-       scores the bare number of occurrences.
-       Topoi weighs that number itself, so that scores depend on neither filters nor shards. -->
-  <fieldType name="keys" class="solr.TextField" stored="false" omitNorms="true">
-    <analyzer>
+  <!-- Keys can share a position. In a page, each further value begins at the last position of the one before:
+       "anti", "anti-slavery slavery". In a query a bar stacks them, "teil|theil der", and the score is the bare
+       number of occurrences. Topoi weighs that number itself, so that scores depend on neither filters nor shards. -->
+  <fieldType name="keys" class="solr.TextField" stored="false" omitNorms="true" multiValued="true"
+             positionIncrementGap="-1">
+    <analyzer type="index">
+      <tokenizer name="whitespace" maxTokenLen="100000"/>
+    </analyzer>
+    <analyzer type="query">
       <tokenizer name="whitespace" maxTokenLen="100000"/>
       <filter name="patternCaptureGroup" pattern="([^|]+)" preserve_original="false"/>
     </analyzer>

@@ -49,12 +49,17 @@ def _path(project: Project, name: str) -> Path:
     return project.builds / ANCHORS / f"{name}.parquet"
 
 
-def save_anchors(project: Project, bundle: Bundle) -> None:
+def save_sketches(project: Project, bundle: Bundle) -> list[Path]:
     parts = [_path(project, f"text-{part.digest}") for part in bundle.manifest.text]
     for number, part in enumerate(parts):
         if not part.exists():
             texts = parquet.read_table(bundle.text_path(number), columns=["text"])["text"].combine_chunks()
             _write(sketch(texts), part)
+    return parts
+
+
+def save_anchors(project: Project, bundle: Bundle) -> None:
+    parts = save_sketches(project, bundle)
     columns = {name: bundle.pages[name] for name in ("id", "volume")}
     columns |= {name: _digests(bundle.pages[name]) for name in DESCRIPTION}
     _write(

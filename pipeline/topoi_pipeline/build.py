@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -11,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from loky import cpu_count
 
-from topoi.anchors import anchor_kept_builds, save_anchors
+from topoi.anchors import anchor_kept_builds, save_anchors, save_sketches
 from topoi.builds import current_bundle, publish, sole_builder
 from topoi.bundle import Bundle
 from topoi.disk import explaining_full_disk
@@ -33,7 +34,7 @@ from topoi_pipeline.prepare import Prepared, prepare
 from topoi_pipeline.publish.assemble import assemble
 from topoi_pipeline.publish.index import index
 from topoi_pipeline.publish.prune import prune_builds, prune_cache, prune_remains
-from topoi_pipeline.runner import Runner
+from topoi_pipeline.runner import Runner, collecting_seldom
 from topoi_pipeline.unchanged import look_after
 from topoi_pipeline.vocabularies.tones import own_lexicon
 from topoi_pipeline.vocabularies.word_table import word_table
@@ -75,7 +76,7 @@ def build(
     force: bool = False,
 ) -> Report:
     report = Report(runner.forecast)
-    with sole_builder(project), explaining_full_disk(project.state):
+    with sole_builder(project), explaining_full_disk(project.state), collecting_seldom():
         inputs = Inputs(project, corrections)
         previous = current_bundle(project) if keep_models else None
         prune_remains(project)
@@ -99,14 +100,19 @@ def build(
             for own in ("read", "archives"):
                 prune_cache(project, runner, own)
             return replace(report, build=record.build, unchanged=True)
-        with running_solr(project.solr, stage.pages) as address:
+        with running_solr(project.solr, stage.pages, briefly=True) as address:
             # An existing Solr is tried before the long stages; Topoi's own starts while they run.
             if existing_solr():
                 check_solr(ready(address))
             bundle = _make_bundle(prepared, previous, report)
             try:
-                with report.stage("index", stage.pages, bundle.manifest.words):
+                with (
+                    report.stage("index", stage.pages, bundle.manifest.words),
+                    ThreadPoolExecutor() as beside,
+                ):
                     prune_builds(project, solr := ready(address), spare=bundle.id)
+                    # Whatever this leaves undone, `save_anchors` does or complains of.
+                    beside.submit(save_sketches, project, bundle)
                     index(bundle, solr, runner)
                 save_origins(project, bundle, runner.unpacked)
                 save_anchors(project, bundle)
@@ -136,7 +142,8 @@ def _make_bundle(prepared: Prepared, previous: Bundle | None, report: Report) ->
             project.settings, stage.tokens, size, cpu_count(), previous.models if previous else ()
         )
         report.forecast.at_most = any(prepared.runner.cache.glob("models/*"))
-        pages = prepared.pages
+        named = any(model.vocabulary == "entities" for model in project.settings.models.values())
+        prepared.begin(names=named)
         material = prepared.vocabularies.material
         vocabulary = word_table(
             material.forms,
@@ -144,6 +151,7 @@ def _make_bundle(prepared: Prepared, previous: Bundle | None, report: Report) ->
             prepared.originals == np.arange(size),
             own_lexicon(project, project.settings),
         )
+        pages = prepared.pages
     folders, settings = {}, {}
     for name, wanted in project.settings.models.items():
         if folder := _make_model(name, prepared.sized(wanted), prepared, previous, report):
@@ -160,7 +168,6 @@ def _make_bundle(prepared: Prepared, previous: Bundle | None, report: Report) ->
             f"No model finds any words in these pages; is the language “{project.settings.language}”?"
         )
     with report.stage("bundle", size):
-        named = any(model.vocabulary == "entities" for model in project.settings.models.values())
         names = prepared.vocabularies.names() if named else None
         resolved = project.settings.model_copy(
             update={"models": settings, "articles": _articles(project, pages)}

@@ -1,8 +1,9 @@
 """The stages before training, which `build` and `tune` share."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -22,6 +23,10 @@ from topoi_pipeline.runner import Runner
 from topoi_pipeline.shards import Corpus
 from topoi_pipeline.vocabularies import Vocabularies
 from topoi_pipeline.vocabularies.edited_names import edited_names
+from topoi_pipeline.vocabularies.names import Names
+
+# Fewer tokens do not repay a worker's start; and the bytes that the workers need for each.
+_TOKENS_FOR_WORKERS, _BYTES_A_TOKEN = 500_000, 100
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,16 @@ class Prepared:
     corpus: Corpus
     runner: Runner
     corrections: Sequence[Correction] = ()
+    # By the name of a property: what waits for the worker that has begun on it.
+    _begun: dict[str, Callable[[], Any]] = field(default_factory=dict)
+
+    def begin(self, *, names: bool) -> None:
+        """Have workers find what does not rest on the lemmas, while this process finds those."""
+        size = len(self.tokens.ids)
+        if size >= _TOKENS_FOR_WORKERS and self.runner.has_room(size * _BYTES_A_TOKEN):
+            for part in ["_names"] * names + ["_originals_and_ocr"]:
+                job = partial(_part, part, self.project, self.corpus)
+                self._begun[part] = self.runner.aside(job)
 
     @cached_property
     def tokens(self) -> Tokens:
@@ -37,13 +52,26 @@ class Prepared:
 
     @cached_property
     def vocabularies(self) -> Vocabularies:
-        edited = edited_names(self.corpus, self.tokens)
-        return Vocabularies(self.project, self.tokens, self.runner, edited, self.corrections)
+        edited = edited_names(self.corpus, self.tokens) if "_names" not in self._begun else None
+        return Vocabularies(
+            self.project, self.tokens, self.runner, edited, self.corrections, self._begun.get("_names")
+        )
+
+    @property
+    def _names(self) -> Names:
+        return self.vocabularies.material.names
 
     @cached_property
-    def originals(self) -> np.ndarray:
+    def _originals_and_ocr(self) -> tuple[np.ndarray, np.ndarray]:
+        if begun := self._begun.get("_originals_and_ocr"):
+            return begun()
         years = self.corpus.pages["year_from"].to_numpy().astype(float)
-        return find_reprints(self.tokens, years, self.runner, self.corpus.shards).astype(np.int32)
+        originals = find_reprints(self.tokens, years, self.runner, self.corpus.shards).astype(np.int32)
+        return originals, ocr_quality(self.tokens, self.project.settings.language)
+
+    @property
+    def originals(self) -> np.ndarray:
+        return self._originals_and_ocr[0]
 
     @cached_property
     def pages(self) -> pa.Table:
@@ -51,7 +79,7 @@ class Prepared:
         settings, pages = self.project.settings, self.corpus.pages
         found = {
             "length": pa.array(self.tokens.lengths),
-            "ocr": pa.array(ocr_quality(self.tokens, settings.language), from_pandas=True),
+            "ocr": pa.array(self._originals_and_ocr[1], from_pandas=True),
             "original": pa.array(self.originals),
             "work": pa.array(find_works(pages, self.originals, settings.work)),
         }
@@ -77,6 +105,10 @@ class Prepared:
         mask = np.zeros(len(self.originals), bool)
         mask[chosen[first]] = True
         return mask
+
+
+def _part(name: str, project: Project, corpus: Corpus, runner: Runner) -> object:
+    return getattr(Prepared(project, corpus, runner), name)
 
 
 def prepare(

@@ -1,10 +1,12 @@
 """What every stage is handed: a cache, workers and progress bars."""
 
+import gc
 import multiprocessing
 import os
 import signal
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future
 from concurrent.futures.process import BrokenProcessPool
@@ -16,6 +18,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import loky
+import psutil
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
@@ -24,6 +27,8 @@ from topoi_pipeline.forecast import Forecast
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000
 
 
 def _progress(console: Console | None = None) -> Progress:
@@ -76,6 +81,38 @@ class Runner:
                 advance(1)
                 yield result
 
+    def has_room(self, memory: int) -> bool:
+        """Whether this machine has another core and so many bytes for jobs `aside`."""
+        is_local = isinstance(self.executor, _Pool) and loky.cpu_count() > 1
+        return is_local and psutil.virtual_memory().available > memory
+
+    def aside(self, job: Callable[["Runner"], Result]) -> Callable[[], Result]:
+        """Start a picklable job in a worker, and return a function that waits for its result."""
+        assert self.executor
+        future = self.executor.submit(_by_itself, job, self.cache)
+
+        def result() -> Result:
+            found, used = future.result()
+            self.used |= used
+            return found
+
+        return result
+
+
+def _by_itself(job: Callable[[Runner], Result], cache: Path) -> tuple[Result, set[Path]]:
+    return job(runner := Runner(cache)), runner.used
+
+
+@contextmanager
+def collecting_seldom() -> Iterator[None]:
+    """The stages keep millions of small objects, which Python would search for cycles again and again."""
+    before = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
+
 
 @contextmanager
 def running(cache: Path, console: Console, executor: Executor | None = None) -> Iterator[Runner]:
@@ -100,6 +137,8 @@ class _Pool(loky.ProcessPoolExecutor):
 def _pool() -> Iterator[Executor]:
     # Every core has a worker already.
     one_thread = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1")
+    # A worker that a large job has bloated is replaced, and that is no news.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs")
     pool = _Pool(initializer=_follow, initargs=[os.getpid()], env=one_thread)
     try:
         yield pool
@@ -108,11 +147,9 @@ def _pool() -> Iterator[Executor]:
             "A worker process was killed or memory ran out; free some memory, or use fewer workers "
             "with LOKY_MAX_CPU_COUNT, and run the command again."
         ) from error
-    except KeyboardInterrupt:
-        pool.shutdown(kill_workers=True)
-        raise
     finally:
-        pool.shutdown()
+        # Whatever still runs is a job aside that nobody waits for.
+        pool.shutdown(kill_workers=True)
 
 
 def kill_workers() -> None:
@@ -129,3 +166,4 @@ def _follow(parent: int) -> None:
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)

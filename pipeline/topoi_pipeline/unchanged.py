@@ -32,7 +32,9 @@ def look_after(project: Project, record: Record) -> None:
     is_whole = not existing_solr() and record.index and record.index == index_files(project, record.build)
     if is_whole and there <= set(kept_builds(project)):
         return
-    with running_solr(project.solr, read_manifest(project.builds / record.build).pages) as address:
+    with running_solr(
+        project.solr, read_manifest(project.builds / record.build).pages, briefly=True
+    ) as address:
         ensure_index(project, record.build, address)
         prune_builds(project, ready(address))
     record.model_copy(update={"index": index_files(project, record.build)}).save(project)

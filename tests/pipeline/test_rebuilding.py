@@ -1,5 +1,7 @@
 """What a rebuild redoes shows in the cache: an entry that keeps its inode and time was not written again."""
 
+import shutil
+
 import numpy as np
 import pytest
 
@@ -62,7 +64,7 @@ def test_an_added_volume_is_read_alone_and_gives_what_a_clean_build_gives(
     clean = tiny_project(tmp_path_factory.mktemp("clean"), files=2)
     for each in (folder, clean):
         write_pages(each, "part1b", NEW_VOLUME, own_batch=True)
-    assert rebuild() == ["models", "read", "tokens"]
+    assert rebuild() == ["models", "read", "signatures", "tokens"]
     assert count("volume:new") == 8
     build_here(clean, solr_env)
     assert models_of(folder) == models_of(clean)
@@ -112,6 +114,28 @@ def test_keep_models_keeps_topics_and_old_mixtures_and_infers_new_ones(folder, r
     assert np.array_equal(after.topic_words.toarray(), before.topic_words.toarray())
     assert np.array_equal(after.mixtures[[rows[page] for page in ids]].toarray(), before.mixtures.toarray())
     assert count("volume:new AND strongest:*") == 8
+
+
+def test_keep_models_gives_the_same_build_without_the_cache(folder, solr_env, tmp_path_factory):
+    bare = shutil.copytree(
+        folder, tmp_path_factory.mktemp("bare") / "copy", ignore=shutil.ignore_patterns(".topoi")
+    )
+    found = []
+    for each in (folder, bare):
+        write_pages(each, "part1b", NEW_VOLUME, own_batch=True)
+        build_here(each, solr_env, keep_models=True)
+        built = bundle_of(each).folder
+        files = (path for path in built.rglob("*.*") if path.suffix in (".npy", ".arrow"))
+        terms = {
+            "facet": "true",
+            "facet.field": ["words", "mixtures"],
+            "facet.limit": -1,
+            "facet.method": "enum",
+        }
+        counts = solr_of(solr_env).select(index_name(built), {"q": "*:*", "rows": 0} | terms)["facet_counts"]
+        found.append(({path.relative_to(built): path.read_bytes() for path in files}, counts))
+    assert found[0] == found[1]
+    assert len(found[0][0]) > 30 and len(found[0][1]["facet_fields"]["words"]) > 100
 
 
 def test_keep_models_says_when_it_passes_over_a_changed_setting(folder, solr_env):

@@ -40,14 +40,14 @@ rootLogger.appenderRef.out.ref = out
 """
 
 
-def keep(home: Path, prefix: Path, heap_mb: int) -> None:
+def keep(home: Path, prefix: Path, options: list[str]) -> None:
     """Standard input is the locked file `KEEPER`, and the output goes to `LOG`."""
     password = secrets.token_hex(24)
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     _configure(home, port, password)
     with subprocess.Popen(
-        _command(home, prefix, port, heap_mb),
+        _command(home, prefix, port, options),
         stdin=subprocess.DEVNULL,
         cwd=prefix / "libexec/apache-solr/server",
         # Java takes the encoding of paths from the locale, and Solr obeys stray variables such as ZK_HOST.
@@ -93,7 +93,7 @@ def _configure(home: Path, port: int, password: str) -> None:
     (home / "tmp").mkdir(exist_ok=True)
 
 
-def _command(home: Path, prefix: Path, port: int, heap_mb: int) -> list[str]:
+def _command(home: Path, prefix: Path, port: int, options: list[str]) -> list[str]:
     # Jetty directly: the `solr` script would open a second port and leave Java a grandchild.
     properties = {
         "solr.jetty.host": "127.0.0.1",
@@ -106,10 +106,19 @@ def _command(home: Path, prefix: Path, port: int, heap_mb: int) -> list[str]:
         "disableAdminUI": "true",
         "user.timezone": "UTC",
     }
-    memory = [f"-Xmx{heap_mb}m", "-XX:+UseParallelGC", "-XX:+ExitOnOutOfMemoryError", "-XX:-UsePerfData"]
+    memory = ["-XX:+UseParallelGC", "-XX:+ExitOnOutOfMemoryError", "-XX:-UsePerfData"]
     settings = [f"-D{name}={value}" for name, value in properties.items()]
     own = shlex.split(os.environ.get("TOPOI_JAVA_OPTIONS", ""))
-    return [str(prefix / "bin/java"), *memory, *settings, *own, "-jar", "start.jar", "--module=http"]
+    return [
+        str(prefix / "bin/java"),
+        *options,
+        *memory,
+        *settings,
+        *own,
+        "-jar",
+        "start.jar",
+        "--module=http",
+    ]
 
 
 def _die_with_parent() -> None:
@@ -120,6 +129,6 @@ def _die_with_parent() -> None:
 if __name__ == "__main__":
     os.umask(0o077)
     try:
-        keep(Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3]))
+        keep(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:])
     except OSError as error:
         sys.exit(str(error))

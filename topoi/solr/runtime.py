@@ -25,6 +25,8 @@ START_SECONDS = 180
 EXISTING_SECONDS = 5
 _WATCH_SECONDS = 1
 _STARTS = 3
+# Java's best compiler takes half of the time of Solr's start, and earns that back only on a large index.
+_QUICK_COMPILER, _PAGES_FOR_BEST_COMPILER = "-XX:TieredStopAtLevel=1", 30_000
 
 
 def existing_solr() -> Solr | None:
@@ -49,8 +51,8 @@ class ManagedSolr:
     def is_kept(self) -> bool:
         return is_locked(self.home / keeper.KEEPER)
 
-    def revive(self, prefix: Path, heap: int) -> None:
-        """Start a keeper unless there is one."""
+    def revive(self, prefix: Path, options: list[str]) -> None:
+        """Start a keeper unless there is one. The options are Java's."""
         if not (unkept := try_lock(self.home / keeper.KEEPER)):
             return
         self.starts += 1
@@ -60,7 +62,7 @@ class ManagedSolr:
             log = self.home / keeper.LOG
             with suppress(FileNotFoundError):
                 log.replace(self.home / keeper.LAST_LOG)
-            command = [sys.executable, "-P", "-m", keeper.__name__, str(self.home), str(prefix), str(heap)]
+            command = [sys.executable, "-P", "-m", keeper.__name__, str(self.home), str(prefix), *options]
             with log.open("w") as output:
                 # Its own session, so that Ctrl-C in one terminal leaves Solr to the other lease holders.
                 process = subprocess.Popen(
@@ -85,22 +87,26 @@ def solr_address(home: Path) -> Callable[[], Solr]:
 
 
 @contextmanager
-def running_solr(home: Path, pages: int) -> Iterator[Callable[[], Solr]]:
-    """Yield `solr_address`. Solr starts in the background, and again if it dies."""
+def running_solr(home: Path, pages: int, *, briefly: bool = False) -> Iterator[Callable[[], Solr]]:
+    """Yield `solr_address`. Solr starts in the background, and again if it dies.
+
+    `briefly` is for a command that ends after one task.
+    """
     if not isinstance(managed := solr_address(home), ManagedSolr):
         yield managed
         return
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
-    prefix, heap = solr_prefix().resolve(), heap_mb(pages)
+    prefix = solr_prefix().resolve()
+    options = [f"-Xmx{heap_mb(pages)}m", *[_QUICK_COMPILER] * (briefly and pages < _PAGES_FOR_BEST_COMPILER)]
     done = threading.Event()
 
     def watch() -> None:
         while not done.wait(_WATCH_SECONDS):
             with suppress(OSError):
-                managed.revive(prefix, heap)
+                managed.revive(prefix, options)
 
     with lock(home / keeper.LEASE, shared=True):
-        managed.revive(prefix, heap)
+        managed.revive(prefix, options)
         threading.Thread(target=watch, daemon=True).start()
         try:
             yield managed

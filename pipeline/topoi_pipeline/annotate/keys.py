@@ -18,7 +18,7 @@ from topoi_pipeline.annotate.tokens import Tokens
 
 def telling(tokens: Tokens) -> np.ndarray:
     """The forms after which a capital means something."""
-    return np.fromiter(map(words.tells, tokens.forms.to_pylist()), bool, len(tokens.forms))
+    return np.fromiter(map(words.tells, tokens.spellings), bool, len(tokens.forms))
 
 
 def hyphenated(tokens: Tokens) -> tuple[np.ndarray, pa.DictionaryArray]:
@@ -39,23 +39,24 @@ class Keys:
     def __init__(self, tokens: Tokens, twofold: Collection[str]) -> None:
         """`twofold` are the keys that stand for different words in different letter cases."""
         self._tokens = tokens
-        spellings: list[str] = tokens.forms.to_pylist()
         self.joined_at, joined = hyphenated(tokens)
         is_twofold = pc.is_in(tokens.keys, pa.array(twofold, pa.string())).to_numpy(zero_copy_only=False)
-        apart = np.flatnonzero(is_twofold).tolist()
+        apart, runs = tokens.forms.filter(is_twofold), joined.dictionary
+        inside, opening = (
+            pa.array([words.cased(word, tells) for word in apart.to_pylist()], pa.string())
+            for tells in (True, False)
+        )
+        folded = pa.array([run.casefold() for run in runs.to_pylist()], pa.string())
         # One entry for each form, then for those forms at the start of a sentence, then for each joined run.
-        keys = tokens.keys.to_pylist()
-        for form in apart:
-            keys[form] = words.cased(spellings[form], True)
-        keys += [words.cased(spellings[form], False) for form in apart]
-        runs = joined.dictionary.to_pylist()
-        self.keys = pa.array(keys + [run.casefold() for run in runs], pa.string())
-        self.spellings = pa.array(spellings + [spellings[form] for form in apart] + runs, pa.string())
-        self.joined = joined.indices.to_numpy() + len(keys)
+        self.keys = pa.concat_arrays(
+            [pc.replace_with_mask(tokens.keys, pa.array(is_twofold), inside), opening, folded]
+        )
+        self.spellings = pa.concat_arrays([tokens.forms, apart, runs])
+        self.joined = joined.indices.to_numpy() + len(tokens.forms) + len(apart)
         at = np.flatnonzero(is_twofold[tokens.ids])
         at = at[~tokens.before(at, telling(tokens))]
         self.ids = tokens.ids.copy()
-        self.ids[at] = len(spellings) + np.searchsorted(apart, tokens.ids[at])
+        self.ids[at] = (len(tokens.forms) - 1 + np.cumsum(is_twofold))[tokens.ids[at]]
 
     @cached_property
     def by_page(self) -> csr_array:
@@ -67,7 +68,7 @@ class Keys:
         return single + csr_array((np.ones(len(self.joined), np.int32), places), shape)
 
     def pages(self) -> pa.Array:
-        """Each page as Solr gets it: spaces between the places, and bars between the keys of one place."""
+        """Each page as Solr gets it: spaces between the places, and a new string for a place's second key."""
         tokens, ids = self._tokens, self.ids.copy()
         stacked = pc.binary_join_element_wise(
             self.keys.take(ids[self.joined_at]), self.keys.take(self.joined), "|"
@@ -76,4 +77,4 @@ class Keys:
         is_word = tokens.is_word[tokens.ids]
         starts = np.concatenate([[0], np.cumsum(is_word)])[tokens.starts].astype(np.int32)
         places = pa.concat_arrays([self.keys, stacked]).take(ids[is_word])
-        return pc.binary_join(pa.ListArray.from_arrays(starts, places), " ")
+        return pc.split_pattern(pc.binary_join(pa.ListArray.from_arrays(starts, places), " "), "|")

@@ -131,7 +131,7 @@ def shard_tokens(cache: Path, shard: Shard) -> Tokens:
     path = cache / _entry(shard)
     if not path.exists():
         tokens = tokenise(shard.texts())
-        forms = np.frombuffer("\n".join(tokens.forms.to_pylist()).encode(), np.uint8)
+        forms = np.frombuffer("\n".join(tokens.spellings).encode(), np.uint8)
         with replacing(path) as draft:
             np.savez(draft, forms=forms, ids=tokens.ids, spaced=tokens.spaced, starts=tokens.starts)
         return tokens

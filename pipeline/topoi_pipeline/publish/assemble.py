@@ -3,6 +3,7 @@
 import os
 import secrets
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
@@ -63,8 +64,10 @@ def assemble(
         text=[TextPart(pages=shard.pages, digest=shard.digest) for shard in corpus.shards],
         left_out=[LeftOut(source=p.source, cause=p.cause) for p in corpus.problems if p.fatal],
     )
-    with replacing(builds / manifest.id) as draft:
+    with replacing(builds / manifest.id) as draft, ThreadPoolExecutor() as beside:
         (draft / "text").mkdir(parents=True)
+        save_table(draft / "pages.arrow", pages.append_column("cell", pa.array(cells(pages))))
+        words_saved = beside.submit(vocabulary.save, draft)
         for number, shard in enumerate(corpus.shards):
             _share(shard.path, draft / "text" / f"{number}.parquet")
         for name, folder in models.items():
@@ -72,8 +75,7 @@ def assemble(
             np.save(draft / "models" / name / "places.npy", places(Model.load(folder)))
         if names:
             names.save(draft / "names")
-        save_table(draft / "pages.arrow", pages.append_column("cell", pa.array(cells(pages))))
-        vocabulary.save(draft)
+        words_saved.result()
         (draft / "manifest.json").write_text(manifest.model_dump_json(indent=2), encoding="utf-8")
     return Bundle(builds / manifest.id)
 

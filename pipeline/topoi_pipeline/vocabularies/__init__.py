@@ -12,6 +12,7 @@ from topoi_pipeline.runner import Runner
 from topoi_pipeline.vocabularies import entities, lexicon, nouns, voting, words
 from topoi_pipeline.vocabularies.edited_names import Edited
 from topoi_pipeline.vocabularies.material import Material
+from topoi_pipeline.vocabularies.names import Names
 
 VOCABULARIES: dict[str, Callable[[Material, VocabularySettings], Bags]] = {
     "nouns": nouns.nouns,
@@ -31,8 +32,9 @@ class Vocabularies:
         runner: Runner,
         edited: Edited | None = None,
         corrections: Sequence[Correction] = (),
+        begun_names: Callable[[], Names] | None = None,
     ) -> None:
-        self._material = partial(Material, project, tokens, runner, edited, corrections)
+        self._material = partial(Material, project, tokens, runner, edited, corrections, begun_names)
         # A build that needs no tags must still keep them for the next one.
         for ballot in voting.BALLOTS:
             ballot.cache(project.settings.language, runner)

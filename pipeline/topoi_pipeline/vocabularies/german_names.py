@@ -10,7 +10,8 @@ from topoi_pipeline.vocabularies.forms import Forms
 _ARTICLES = "der die das dem den des im am vom zum zur beim ins"
 # Even names that take an article, such as the Rhine, seldom take one of these.
 _OTHER_DETERMINERS = r"^(?i:([kmds]?ein|ihr)(e[mnrs]?)?|(dies|jen|jed|solch|welch)e[mnrs]?)$"
-_ADJECTIVE = r"^.{3,}e[mnrs]?$"
+_ADJECTIVE = r"^(?P<stem>.{3,})e[mnrs]?$"
+_INFLECTED = re.compile(f"(?!{_OTHER_DETERMINERS}){_ADJECTIVE}")
 REGION = re.compile(r"(?:nord|süd|ost|west|mittel|zentral|inner|ober|unter|nieder|vorder|hinter)+(.{4,})")
 _NOUN_ENDING = re.compile(r"...(?:(?:ung|heit|keit|schaft|tion|tät)(?:en|s)?|ismus|nis(?:s|sen?)?|öh?l)$")
 PLACE_ENDING = re.compile(
@@ -25,9 +26,9 @@ _NAME_ENDING = re.compile(
 def is_adjective(forms: Forms, word: str) -> bool:
     """Whether a word, in either letter case, is an inflected adjective or participle."""
     word = word.lower()
-    if not re.match(_ADJECTIVE, word) or re.match(_OTHER_DETERMINERS, word):
+    if not (found := _INFLECTED.match(word)):
         return False
-    stem = re.sub("e[mnrs]?$", "", word)
+    stem = found["stem"]
     return (forms.lemma(stem + "em") or "").islower() or (
         len(stem) > 8 and stem.endswith(("ig", "isch", "lich"))
     )

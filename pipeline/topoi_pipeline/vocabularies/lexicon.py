@@ -1,5 +1,6 @@
 """The words of a list: the admin's, or else the language's sentiment lexicon. The model ignores polarity."""
 
+from functools import cache
 from xml.etree import ElementTree
 
 import numpy as np
@@ -15,6 +16,7 @@ from topoi_pipeline.vocabularies.material import Choice, Material
 from topoi_pipeline.vocabularies.word_lists import ListedWord, tone_of
 
 
+@cache
 def _vader() -> list[ListedWord]:
     lines = package_file("vaderSentiment", "vader_lexicon.txt").read_text("utf-8").splitlines()
     rows = (line.split("\t") for line in lines)
@@ -26,6 +28,7 @@ def _vader() -> list[ListedWord]:
     ]
 
 
+@cache
 def _klenner() -> list[ListedWord]:
     listed = ElementTree.parse(package_file("textblob_de", "data", "de-sentiment.xml")).iter("word")
     polar = (word.attrib for word in listed if float(word.attrib["polarity"]))

@@ -1,6 +1,6 @@
 """What the vocabularies of one build share."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -39,9 +39,11 @@ class Material:
         runner: Runner,
         edited: Edited | None = None,
         corrections: Sequence[Correction] = (),
+        begun_names: Callable[[], Names] | None = None,
     ) -> None:
+        """`begun_names` waits for the names, if a worker is finding them."""
         self.project, self.runner = project, runner
-        self._edited, self._corrections = edited, corrections
+        self._edited, self._corrections, self._begun_names = edited, corrections, begun_names
         self._listed_names = self.word_lists(project.settings.names, "names")
         known = {key for entry in self._listed_names for key in words.keys(entry.text)}
         self.forms = Forms(tokens, project.settings.language, known)
@@ -71,6 +73,8 @@ class Material:
 
     @cached_property
     def names(self) -> Names:
+        if self._begun_names:
+            return self._begun_names()
         return find_names(self.forms, self._listed_names, self.runner, self._edited)
 
     @cached_property

@@ -60,10 +60,10 @@ def find_listed(forms: Forms, entries: list[str]) -> Spans:
 
 
 def _find_longer(forms: Forms, entries: list[str]) -> Spans:
-    def stem(word: str) -> str:
-        if forms.language == "de" and word.lower() in ("der", "des", "dem", "den"):
-            return "der"
-        return words.stem(forms.modern(word), forms.language)
+    articles = ("der", "des", "dem", "den") if forms.language == "de" else ()
+
+    def stem(key: str) -> str:
+        return "der" if key in articles else words.stem(forms.modern(key), forms.language)
 
     # A trie over stems, walked for all positions at once.
     symbols: dict[str, int] = {}
@@ -81,9 +81,10 @@ def _find_longer(forms: Forms, entries: list[str]) -> Spans:
     targets = np.array([edges[key] for key in edge_keys.tolist()])
     entry_at = np.array([ending.get(node, -1) for node in range(len(edges) + 1)])
     symbol_of = np.zeros(len(forms.spellings), np.int64)
-    symbol_of[forms.is_word] = [
-        symbols.get(stem(forms.spellings[f]), 0) for f in np.flatnonzero(forms.is_word)
-    ]
+    moderns = forms.moderns.filter(forms.is_word).dictionary_encode()
+    of_modern = [symbols.get(words.stem(key, forms.language), 0) for key in moderns.dictionary.to_pylist()]
+    symbol_of[forms.is_word] = np.array(of_modern, np.int64)[moderns.indices.to_numpy()]
+    symbol_of[forms.spelt_as(articles)] = symbols.get("der", 0)
     mark = forms.matching(r"^[-‐⸗=.'’]$")
 
     found = NO_SPANS
