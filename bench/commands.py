@@ -21,16 +21,18 @@ def timed(name: str, *arguments: object) -> None:
     done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
     if done.returncode:
         raise SystemExit(done.stderr)
-    print(f"{name:32}{time.perf_counter() - started:8.2f} s", flush=True)
+    print(f"{name:44}{time.perf_counter() - started:8.2f} s", flush=True)
 
 
 def main(folder: Path, word: str, scratch: Path) -> None:
     project = Project.open(folder)
     timed("--help")
     timed("init", scratch / "new", "--from", *map(project.path, project.settings.sources))
-    for name in ("read", "check", "status", "build", "reindex"):
+    for name in ("read", "check", "status", "user list", "build --keep-models", "reindex"):
         timed(name, folder)
-    timed("build --force", folder)
+    timed("build --keep-models --force", folder)
+    timed("tune --topics 20 --seeds 2 --iterations 20", folder, "--plot", scratch / "tune.html")
+    timed("solr-config", scratch / "configsets")
     for kind in ("csv", "parquet", "doc-topics", "mallet-state"):
         timed(f"export --format {kind}", folder, "--to", scratch / kind)
     timed("backup", folder, "--to", scratch / "backup.tar.gz")
@@ -39,7 +41,7 @@ def main(folder: Path, word: str, scratch: Path) -> None:
     started = time.perf_counter()
     with serving(restored) as portal:
         portal.get("").raise_for_status()
-        print(f"{'serve, to the first page':32}{time.perf_counter() - started:8.2f} s")
+        print(f"{'serve, to the first page':44}{time.perf_counter() - started:8.2f} s")
         best = portal.api("search", concept=word)["hits"][0]["id"]
         saved = portal.post("findings", params={"concept": word}, data={"view": "search", "title": word})
     timed("verify", restored, saved.url.rpartition("/")[2])

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Every timing of docs/performance.md, one after another.
 set -euo pipefail
-data=${1:?name the folder with dingler/, textbooks/, twain-poe/, entities/ and formats/ as DATA}
+data=${1:?name the folder with dingler/, old-bailey/, reuters/, textbooks/, twain-poe/, entities/ and formats/ as DATA}
 mallet=${2:?name the folder of MALLET as MALLET}
 cd "$(dirname "$0")/.."
 
@@ -25,8 +25,13 @@ python bench/readers.py "$data"
 
 scratch=$(mktemp -d)
 trap 'kill $(jobs -p) 2>/dev/null; rm -rf "$scratch"' EXIT
-python bench/whole_build.py "${dingler[@]}" --every $((every * 10))
-python bench/whole_build.py "${dingler[@]}" --every $every --mallet "$mallet" --keep "$scratch/dingler"
+python -m bench.whole_build "${dingler[0]}" --every 8 --mallet "$mallet"
+python -m bench.whole_build "${dingler[0]}" --every $every --nouns --mallet "$mallet"
+for corpus in old-bailey reuters; do
+    python -m bench.whole_build "$data/$corpus/pages.jsonl.xz" --language en
+done
+python -m bench.rebuilding "${dingler[@]}" --every $((every * 10))
+python -m bench.rebuilding "${dingler[@]}" --every $every --keep "$scratch/dingler"
 python -m bench.commands "$scratch/dingler" Dampf
 python -m bench.exports "$scratch/dingler" Dampf
 

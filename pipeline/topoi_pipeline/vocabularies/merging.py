@@ -73,7 +73,7 @@ def _by_lemma(
     for (key, spelling), modern in zip(usual.items(), moderns.values(), strict=True):
         word = forms.corrected(spelling)
         found = lemmas.of(word, telling=True)
-        found += filter(None, [lemmas.own(word, found)])
+        found = [*found, lemmas.own(word, found) or found[0]]
         lemma = next(filterfalse(refused.__contains__, found), None)
         written = given.get(modern) or (lemmas.shown[lemma] if lemma else word)
         groups[key] = group = forms.listed(written.casefold())
