@@ -1,5 +1,7 @@
 """LDA by collapsed Gibbs sampling: the schedule of sweeps, the fitting of alpha, and the averaging."""
 
+import math
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -14,6 +16,7 @@ from topoi_pipeline.models.sampler import Sampler
 # Gaps are odd, since a token with two equally likely topics changes between them at every sweep.
 _SAMPLE_GAP = 9
 _OPTIMISE_EVERY = 20
+_WARM_SWEEPS = 30
 # With the topics fixed, a page settles within a few sweeps.
 INFER_SWEEPS, _INFER_EASING = 24, 7
 _INFER_SAMPLES = range(INFER_SWEEPS, 14, -1)
@@ -21,24 +24,32 @@ _INFER_SAMPLES = range(INFER_SWEEPS, 14, -1)
 _LOWEST_ALPHA = 0.02
 
 
-def train(counts: csr_array, settings: TrainingSettings, advance: Advance) -> tuple[Topics, Mixtures]:
+def chain(counts: csr_array, settings: TrainingSettings) -> Iterator[tuple[Sampler, np.ndarray]]:
+    """The sampler and its alpha after each sweep."""
     assert settings.topics
     sweeps, start = settings.iterations, settings.alpha / settings.topics
-    gap = min(_SAMPLE_GAP, sweeps // (4 * settings.samples) | 1)
-    sampled = range(sweeps, sweeps // 2, -gap)[: settings.samples]
-    optimised = range(max(_OPTIMISE_EVERY, sweeps // 5), sweeps, _OPTIMISE_EVERY)
+    warm = min(_WARM_SWEEPS, math.ceil(sweeps / 5))
+    optimised = range(max(warm + _OPTIMISE_EVERY, sweeps // 5), sweeps, _OPTIMISE_EVERY)
     alpha = np.full(settings.topics, start)
-    pages = csr_array((counts.shape[0], settings.topics), dtype=np.float32)
-    words = csr_array((counts.shape[1], settings.topics), dtype=np.float32)
     with ThreadPoolExecutor(min(cpu_count(), settings.blocks)) as threads:
         sampler = Sampler(counts, settings.topics, settings.seed, settings.blocks, threads)
         for sweep in range(1, sweeps + 1):
-            sampler.sweep(alpha, settings.beta)
+            (sampler.warm_sweep if sweep <= warm else sampler.sweep)(alpha, settings.beta)
             if settings.optimise_alpha and sweep in optimised:
                 alpha = np.maximum(fit_alpha(sampler.page_topics(), alpha), _LOWEST_ALPHA * start)
-            if sweep in sampled:
-                pages, words = pages + sampler.page_topics(), words + sampler.word_topics()
-            advance(1 / sweeps)
+            yield sampler, alpha
+
+
+def train(counts: csr_array, settings: TrainingSettings, advance: Advance) -> tuple[Topics, Mixtures]:
+    sweeps = settings.iterations
+    gap = min(_SAMPLE_GAP, sweeps // (4 * settings.samples) | 1)
+    sampled = range(sweeps, sweeps // 2, -gap)[: settings.samples]
+    pages = csr_array((counts.shape[0], settings.topics), dtype=np.float32)
+    words = csr_array((counts.shape[1], settings.topics), dtype=np.float32)
+    for sweep, (sampler, alpha) in enumerate(chain(counts, settings), 1):  # noqa: B007
+        if sweep in sampled:
+            pages, words = pages + sampler.page_topics(), words + sampler.word_topics()
+        advance(1 / sweeps)
     topic_words = (words.T / len(sampled)).astype(np.float32).tocsr()
     return Topics(topic_words, alpha, settings.beta), Mixtures(pages, sampler.assignments())
 

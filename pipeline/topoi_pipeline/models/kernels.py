@@ -9,6 +9,9 @@ The draw is Liu's Metropolised Gibbs step. It proposes another topic than the ol
 accepts it with a probability of (all weights less the old) / (all weights less the new). The posterior is the
 same, and is reached in fewer sweeps because tokens stay less often.
 
+A page's n_dk is a list of entries in no order, followed by at least one free entry. A token that has no
+topic yet is in the first topic past the real ones, whose alpha and q are 0, and so leaves it at its first draw.
+
 Indices are unsigned, which spares Numba's test for negative ones.
 """
 
@@ -18,29 +21,23 @@ import numpy as np
 from numpy import float32, uint32, uint64
 
 from topoi_pipeline.models import lanes
-from topoi_pipeline.models.lanes import ONE, TOPIC_BITS, WIDTH, kernel
+from topoi_pipeline.models.lanes import ONE, TOPIC_BITS, WIDTH, kernel, step
 
 _STEP, _1 = uint64(WIDTH), uint64(1)
-_AHEAD = uint64(24)
+# A page's list is fetched so many tokens before it is needed.
+AHEAD = 16
 
 
 class Occurrences(NamedTuple):
     """Sorted by block of pages, block of words, word and page. A run is one word's tokens in one block."""
 
-    page: np.ndarray
+    # Where the list of the token's page begins. AHEAD more follow the last token's.
+    home: np.ndarray
     topic: np.ndarray
     # Names the token's stream of random numbers.
     key: np.ndarray
     run_word: np.ndarray
     run_start: np.ndarray
-
-
-class PageLists(NamedTuple):
-    """n_dk, as entries of count and topic in no order. Zeros follow, to the end of the lanes."""
-
-    start: np.ndarray
-    size: np.ndarray
-    entries: np.ndarray
 
 
 class WordLists(NamedTuple):
@@ -52,8 +49,24 @@ class WordLists(NamedTuple):
     held: np.ndarray
 
 
-@kernel
-def scramble(bits: uint64) -> uint64:
+class Row(NamedTuple):
+    """One thread's values for every topic, padded to whole lanes with topics whose alpha is 0."""
+
+    alpha: np.ndarray
+    # n_k + V beta.
+    totals: np.ndarray
+    # n_wk and q of the current word.
+    held: np.ndarray
+    q: np.ndarray
+    # The topics that the word has had in its run, as a list and as flags.
+    used: np.ndarray
+    is_used: np.ndarray
+    # The sums of a draw's lanes after each step.
+    partial: np.ndarray
+
+
+@step
+def _scramble(bits: uint64) -> uint64:
     """The SplitMix64 generator's number at one position."""
     bits *= uint64(0x9E3779B97F4A7C15)
     bits = (bits ^ (bits >> uint64(30))) * uint64(0xBF58476D1CE4E5B9)
@@ -61,23 +74,26 @@ def scramble(bits: uint64) -> uint64:
     return bits ^ (bits >> uint64(31))
 
 
-@kernel
+@step
 def _uniform(bits: uint64, part: int) -> float32:
     """One of three independent numbers between 0 and 1."""
     return (float32((bits >> uint64(21 * part)) & uint64(2**21 - 1)) + float32(0.5)) * float32(2**-21)
 
 
-@kernel
-def _pick_in_lane(partial: np.ndarray, size: uint64, lane: uint64, u: float32) -> uint64:
-    """Draw a position in one lane, by its sums after each step. Counting is faster than bisecting."""
-    target = u * partial[size - _STEP + lane]
-    position = lane
-    for at in range(lane, size - _STEP, _STEP):
-        position += _STEP * uint64(partial[at] <= target)
+@step
+def _pick(sums: lanes.Lanes, target: float32, partial: np.ndarray, last: uint64, u: float32) -> uint64:
+    """Draw a position: its lane by `target`, then its step by bisecting. The last step is at `last`."""
+    position = lane = lanes.first_above(lanes.running_sums(sums), target)
+    steps = last // _STEP + _1
+    while steps > _1:
+        half = steps >> _1
+        is_later = partial[position + (half - _1) * _STEP] <= u * partial[last + lane]
+        position += half * _STEP * uint64(is_later)
+        steps -= half
     return position
 
 
-@kernel
+@step
 def _draw_by_prior(
     alpha: np.ndarray, q: np.ndarray, old: uint64, partial: np.ndarray, bits: uint64
 ) -> uint64:
@@ -88,118 +104,90 @@ def _draw_by_prior(
         sums = lanes.add_products(sums, alpha, q, at)
         lanes.store(partial, at, sums)
     q[old] = old_q
-    lane = lanes.first_above(lanes.running_sums(sums), _uniform(bits, 2) * lanes.total(sums))
-    new = _pick_in_lane(partial, uint64(len(alpha)), lane, _uniform(bits, 1))
+    target = _uniform(bits, 2) * lanes.total(sums)
+    new = _pick(sums, target, partial, uint64(len(alpha)) - _STEP, _uniform(bits, 1))
     # Rounding can, very rarely, land on the padding.
     return new if alpha[new] > 0 else uint64(0)
-
-
-@kernel
-def _find_on_page(entries: np.ndarray, start: uint64, size: uint64, topic: uint64) -> uint64:
-    """A topic's place in a page's list, or else the first free one."""
-    place = size
-    for at in range(uint64(0), size, _STEP):
-        lane = lanes.find_topic(entries, start + at, topic)
-        place = uint64(at) + lane if lane < _STEP else place
-    return place
-
-
-@kernel
-def _row(values: np.ndarray) -> np.ndarray:
-    """A copy that begins where a cache line does."""
-    room = np.empty(len(values) + WIDTH, float32)
-    row = room[-np.int64(room.ctypes.data) // room.itemsize % WIDTH :][: len(values)]
-    row[:] = values
-    return row
 
 
 @kernel
 def resample(
     tokens: Occurrences,
     runs: tuple[int, int],
-    pages: PageLists,
+    entries: np.ndarray,
     words: WordLists,
-    totals: np.ndarray,
-    alpha: np.ndarray,
+    row: Row,
     beta: float,
     salt: uint64,
     learn: bool,
 ) -> None:
-    """Draw a new topic for each token of some runs. Without `learn`, n_wk and n_k (`totals`) stay as given.
-
-    `alpha` and `totals` are padded to whole lanes, with topics whose alpha is 0. The last of them is the
-    topic of a token that has none yet.
-    """
-    entries, width, own = pages.entries, uint64(len(alpha)), 1.0 if learn else 0.0
-    smoothing, last_token = beta * len(words.start), uint64(len(tokens.page) - 1)
-    nowhere, every_topic = width - _1, np.arange(len(alpha)).astype(np.uint16)
-    # `held` is the current word's n_wk.
-    held = np.zeros(width, np.float64)
-    alpha, q, partial = _row(alpha), _row(beta / (totals + smoothing)), _row(held)
-    blank_mass = (alpha.astype(np.float64) * q).sum()
+    """Draw a new topic for each token of some runs. Without `learn`, n_wk and n_k stay as given."""
+    alpha, totals, held, q, used, is_used, partial = row
+    own, salt = 1.0 if learn else 0.0, _scramble(salt)
 
     def refresh(topic: uint64) -> float:
         """Recompute q for a topic; returns the change in the sum of alpha * q."""
         before = np.float64(q[topic])
-        q[topic] = (held[topic] + beta) / (totals[topic] + smoothing)
-        return alpha[topic] * (q[topic] - before)
+        q[topic] = now = float32(held[topic] + beta) / float32(totals[topic])
+        return alpha[topic] * (now - before)
 
+    mass = 0.0
+    for topic in range(uint64(len(q))):
+        mass += refresh(topic)
     for run in range(*runs):
-        word, first, end = tokens.run_word[run], tokens.run_start[run], tokens.run_start[run + 1]
-        home, listed = words.start[word], words.start[word] + words.size[word]
-        mass = blank_mass
-        for at in range(home, listed):
-            held[words.topic[at]] = words.held[at]
-            mass += refresh(words.topic[at])
+        word = tokens.run_word[run]
+        first, listed = uint64(words.start[word]), uint64(words.size[word])
+        for at in range(listed):
+            used[at] = topic = uint64(words.topic[first + at])
+            held[topic], is_used[topic] = words.held[first + at], True
+            mass += refresh(topic)
 
-        for token in range(first, end):
-            lanes.prefetch(pages.start, tokens.page[min(token + _AHEAD + _AHEAD, last_token)])
-            coming = pages.start[tokens.page[min(token + _AHEAD, last_token)]]
+        for token in range(uint64(tokens.run_start[run]), uint64(tokens.run_start[run + 1])):
+            coming = tokens.home[token + uint64(AHEAD)]
             lanes.prefetch(entries, coming)
             lanes.prefetch(entries, coming + _STEP)
-            page, old = tokens.page[token], uint64(tokens.topic[token])
-            start, size = uint64(pages.start[page]), uint64(pages.size[page])
-            span = (max(size, _1) + _STEP - _1) & ~(_STEP - _1)
-            bits = scramble(salt + tokens.key[token])
+            home, old = uint64(tokens.home[token]), uint64(tokens.topic[token])
 
-            # Lane i sums the page's entries i, i + 16 and so on: a draw picks a lane, then an entry in it.
-            sums, old_slot = lanes.filled(0), start
-            for at in range(uint64(0), span, _STEP):
-                sums = lanes.add_entries(sums, entries, start + at, q, old)
-                lanes.store(partial, at, sums)
-                lane = lanes.find_topic(entries, start + at, old)
-                old_slot = start + at + lane if lane < _STEP else old_slot
+            # Lane i sums the page's entries i, i + 16 and so on.
+            old_slot, last = lanes.find_topic(entries, home, old), uint64(0)
+            sums = lanes.add_entries(lanes.filled(0), entries, home, q, old)
+            while entries[home + last + _STEP - _1]:
+                lanes.store(partial, last, sums)
+                last += _STEP
+                old_slot = min(old_slot, lanes.find_topic(entries, home + last, old))
+                sums = lanes.add_entries(sums, entries, home + last, q, old)
+                lanes.store(partial, last, sums)
             on_page = lanes.total(sums)
 
             # Most tokens would refuse any proposal, and then none is drawn.
-            placed = uint32(old != nowhere)
-            old_q = float32((held[old] - own + beta) / (totals[old] - own + smoothing))
-            others = float32(entries[old_slot] >> TOPIC_BITS) - float32(1)
-            stay = (others + alpha[old]) * old_q * float32(placed)
+            bits = _scramble(salt + tokens.key[token])
+            old_q = float32(held[old] - own + beta) / float32(totals[old] - own)
+            stay = (float32(uint32(entries[old_slot] - ONE) >> TOPIC_BITS) + alpha[old]) * old_q
             leave, accept = on_page + float32(mass - np.float64(alpha[old]) * q[old]), _uniform(bits, 0)
-            if accept * stay > leave and placed:
+            if accept * stay > leave:
                 continue
 
             u = _uniform(bits, 2) * leave
-            lane = lanes.first_above(lanes.running_sums(sums), u)
-            slot = start + _pick_in_lane(partial, span, lane, _uniform(bits, 1))
+            slot = home + _pick(sums, u, partial, last, _uniform(bits, 1))
+            new = uint64(entries[slot] & (ONE - 1))
             # Rounding can, very rarely, land past the list's end.
-            if u < on_page and entries[slot] >= ONE:
-                new = uint64(entries[slot] & (ONE - 1))
-            else:
-                new = _draw_by_prior(alpha, q, old, partial, scramble(bits))
-                slot = start + _find_on_page(entries, start, size, new)
+            if u >= on_page or not entries[slot]:
+                new = _draw_by_prior(alpha, q, old, partial, _scramble(bits))
+                slot = lanes.find_free(entries, home + last)
+                for at in range(home, home + last + _1, _STEP):
+                    slot = min(slot, lanes.find_topic(entries, at, new))
             count = entries[slot] >> TOPIC_BITS
-            if accept * (leave + stay - (float32(count) + alpha[new]) * q[new]) > leave and placed:
+            if accept * (leave + stay - (float32(count) + alpha[new]) * q[new]) > leave:
                 continue
 
-            entries[slot] = (entries[slot] + uint32(ONE)) | uint32(new)
-            size += uint64(count == 0)
-            entries[old_slot] -= uint32(ONE) * placed
-            if entries[old_slot] < ONE:
-                size -= _1
-                entries[old_slot], entries[start + size] = entries[start + size], 0
-            pages.size[page] = size
+            # The list's last entry fills the place of a topic that leaves the page.
+            if entries[old_slot] < 2 * ONE and new != old:
+                end = lanes.find_free(entries, home + last) - uint64(count > 0)
+                entries[slot] = (entries[slot] + ONE) | new
+                entries[old_slot], entries[end] = entries[end], 0
+            else:
+                entries[old_slot] -= ONE
+                entries[slot] = (entries[slot] + ONE) | new
             tokens.topic[token] = new
             if learn:
                 held[old] -= 1
@@ -207,40 +195,21 @@ def resample(
                 held[new] += 1
                 totals[new] += 1
                 mass += refresh(old) + refresh(new)
+                used[listed] = new
+                listed += uint64(not is_used[new])
+                is_used[new] = True
 
-        # Write the word's list back and blank the row. Its topics are the listed ones and those just drawn.
-        filled = uint64(home)
-        drawn = tokens.topic[first:end] if end - first < width else every_topic
-        for at in range(home, listed + uint32(len(drawn) * learn)):
-            topic = words.topic[at] if at < listed else drawn[at - listed]
-            if at >= listed and held[topic] == 0:
-                continue
+        # Write the word's list back, and blank the row.
+        filled = first
+        for at in range(listed):
+            topic = uint64(used[at])
             if learn and held[topic] > 0:
                 words.topic[filled], words.held[filled] = topic, held[topic]
                 filled += _1
-            held[topic] = 0
+            held[topic], is_used[topic] = 0, False
             mass += refresh(topic)
         if learn:
-            words.size[word] = filled - home
-            blank_mass = mass
-
-
-@kernel
-def deal(
-    indptr: np.ndarray, groups: np.ndarray, counts: np.ndarray, places: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Sort tokens by counting. Entry i of a matrix goes to `places[groups[i]]`, which then advances.
-
-    Returns each token's page, and its number in the matrix's order.
-    """
-    page, number, dealt = np.empty(counts.sum(), uint32), np.empty(counts.sum(), uint32), 0
-    for row in range(len(indptr) - 1):
-        for entry in range(indptr[row], indptr[row + 1]):
-            for _ in range(counts[entry]):
-                page[places[groups[entry]]], number[places[groups[entry]]] = row, dealt
-                places[groups[entry]] += 1
-                dealt += 1
-    return page, number
+            words.size[word] = filled - first
 
 
 @kernel
@@ -250,7 +219,7 @@ def content_keys(indptr: np.ndarray, words: np.ndarray, counts: np.ndarray) -> n
     for row in range(len(indptr) - 1):
         span, digest = slice(indptr[row], indptr[row + 1]), uint64(1)
         for word in words[span]:
-            digest = scramble(digest + uint64(word))
+            digest = _scramble(digest + uint64(word))
         for position in range(counts[span].sum()):
             keys[dealt] = digest + uint64(position)
             dealt += 1

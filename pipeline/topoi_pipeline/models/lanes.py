@@ -14,7 +14,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
 WIDTH = 16
-# An entry of a page's list is one uint32: count * ONE + topic.
+# An entry of a page's list is one uint32: count * ONE + topic. A free one is 0.
 TOPIC_BITS = 12
 ONE = 1 << TOPIC_BITS
 
@@ -28,12 +28,17 @@ def kernel(function: Callable[..., Any]) -> Any:
     return njit(nogil=True, error_model="numpy", cache=True)(function)
 
 
-class _Lanes(types.Type):
+def step(function: Callable[..., Any]) -> Any:
+    """Compile a part of a kernel into its callers: a call would cost as much as its work."""
+    return njit(error_model="numpy", forceinline=True, no_cpython_wrapper=True)(function)
+
+
+class Lanes(types.Type):
     """Numba's name for a register of sixteen floats."""
 
 
-_LANES = _Lanes("lanes")
-register_model(_Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, _FLOATS))
+_LANES = Lanes("lanes")
+register_model(Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, _FLOATS))
 
 
 def _operation(result: Any, *parameters: Any) -> Callable[[Callable[..., Any]], Any]:
@@ -72,19 +77,19 @@ def _spread(builder: Any, value: Any) -> Any:
     return builder.shuffle_vector(first, first, _INTS(0))
 
 
-def _call(builder: Any, name: str, result: Any, *values: Any) -> Any:
-    kind = ir.FunctionType(result, [value.type for value in values])
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
-
-
 def _bits(builder: Any, flags: Any) -> Any:
     return builder.zext(builder.bitcast(flags, ir.IntType(WIDTH)), ir.IntType(64))
 
 
-def _holds(builder: Any, entries: Any, topic: Any) -> Any:
-    """Which entries count at least one word for `topic`."""
-    same = builder.icmp_unsigned("==", builder.and_(entries, _INTS(ONE - 1)), _spread(builder, topic))
-    return builder.and_(same, builder.icmp_unsigned(">=", entries, _INTS(ONE)))
+def _names(builder: Any, entries: Any, topic: Any) -> Any:
+    return builder.icmp_unsigned("==", builder.and_(entries, _INTS(ONE - 1)), _spread(builder, topic))
+
+
+def _first(builder: Any, flags: Any, at: Any) -> Any:
+    """The position of the first flag, counted from `at`, or else the largest number."""
+    bits = _bits(builder, flags)
+    found = builder.add(at, builder.cttz(bits, cgutils.true_bit))
+    return builder.select(cgutils.is_null(builder, bits), at.type(-1), found)
 
 
 _AT, _FLOAT, _TOPIC = types.uint64, types.float32, types.uint32
@@ -114,19 +119,22 @@ def add_entries(builder: Any, sums: Any, lists: Any, at: Any, q: Any, skipped: A
     entries = _load(builder, lists, at, _INTS)
     gathered = _FLOATS(None)
     for lane in map(_INT, range(WIDTH)):
-        entry = builder.load(builder.gep(builder.gep(lists, [at]), [lane]))
+        # Atomic, or LLVM would take it out of the vector, which is slower than loading it again.
+        entry = builder.load_atomic(builder.gep(builder.gep(lists, [at]), [lane]), "unordered", 4)
         weight = builder.load(builder.gep(q, [builder.and_(entry, _INT(ONE - 1))]))
         gathered = builder.insert_element(gathered, weight, lane)
     counts = builder.lshr(entries, _INTS(TOPIC_BITS))
-    counts = builder.select(_holds(builder, entries, skipped), _INTS(0), counts)
+    counts = builder.select(_names(builder, entries, skipped), _INTS(0), counts)
     return builder.fadd(sums, builder.fmul(builder.sitofp(counts, _FLOATS), gathered))
 
 
 @_operation(_LANES, _LANES)
 def running_sums(builder: Any, lanes: Any) -> Any:
-    for step in (1, 2, 4, 8):
-        shifted = builder.shuffle_vector(_FLOATS(0), lanes, _INTS([WIDTH + i - step for i in range(WIDTH)]))
-        lanes = builder.fadd(lanes, shifted)
+    # Within each four lanes first, where shifts are cheapest; then from each group to the next.
+    shifts = [[i - by if i % 4 >= by else WIDTH for i in range(WIDTH)] for by in (1, 2)]
+    carries = [[i - i % size - 1 if i & size else WIDTH for i in range(WIDTH)] for size in (4, 8)]
+    for sources in shifts + carries:
+        lanes = builder.fadd(lanes, builder.shuffle_vector(lanes, _FLOATS(0), _INTS(sources)))
     return lanes
 
 
@@ -147,12 +155,17 @@ def first_above(builder: Any, lanes: Any, value: Any) -> Any:
 
 @_operation(_AT, _LISTS, _AT, _TOPIC)
 def find_topic(builder: Any, lists: Any, at: Any, topic: Any) -> Any:
-    """The lane that counts `topic`, or a number past the last lane."""
-    found = _bits(builder, _holds(builder, _load(builder, lists, at, _INTS), topic))
-    return builder.cttz(found, cgutils.false_bit)
+    """The first entry from `at` that names `topic`. A free one names topic 0."""
+    return _first(builder, _names(builder, _load(builder, lists, at, _INTS), topic), at)
+
+
+@_operation(_AT, _LISTS, _AT)
+def find_free(builder: Any, lists: Any, at: Any) -> Any:
+    return _first(builder, builder.icmp_unsigned("==", _load(builder, lists, at, _INTS), _INTS(0)), at)
 
 
 @_operation(types.void, _LISTS, _AT)
 def prefetch(builder: Any, lists: Any, at: Any) -> None:
-    address = builder.bitcast(builder.gep(lists, [at]), cgutils.voidptr_t)
-    _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _INT(0), _INT(3), _INT(1))
+    values = builder.bitcast(builder.gep(lists, [at]), cgutils.voidptr_t), _INT(0), _INT(3), _INT(1)
+    kind = ir.FunctionType(ir.VoidType(), [value.type for value in values])
+    builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), values)

@@ -3,7 +3,6 @@
 import numpy as np
 from scipy.sparse import csr_array, triu
 
-from topoi.arrays import row_of
 from topoi.errors import TopoiError
 from topoi.matching import top_columns, unit_rows
 from topoi_pipeline.models.algorithm import Topics
@@ -13,28 +12,8 @@ from topoi_pipeline.models.sizing import FULL_SIZE, topic_count
 _EMPTY = 0.5
 # The cosine from which two topics are the same.
 _SAME = 0.999
-
-
-class _PageCounts:
-    """The pages that have a word, or two words, in the form in which gensim's measures ask for them."""
-
-    def __init__(self, counts: csr_array, columns: np.ndarray) -> None:
-        self.num_docs = counts.shape[0]
-        by_word = counts[:, columns].T.tocsr()
-        self._pages = {}
-        for row, column in enumerate(columns.tolist()):
-            present = np.zeros(-(-self.num_docs // 64) * 64, bool)
-            present[row_of(by_word, row)[0]] = True
-            self._pages[column] = np.packbits(present).view(np.uint64)
-        self._alone = {column: int(np.bitwise_count(bits).sum()) for column, bits in self._pages.items()}
-        self._together: dict[frozenset[int], int] = {}
-
-    def __getitem__(self, words: int | tuple[int, int]) -> int:
-        if not isinstance(words, tuple):
-            return self._alone[words]
-        if (pair := frozenset(words)) not in self._together:
-            self._together[pair] = int(np.bitwise_count(self._pages[words[0]] & self._pages[words[1]]).sum())
-        return self._together[pair]
+# Added to the share of pages that have two words, for a pair that never meets.
+_NEVER = 1e-12
 
 
 def coherence(topic_words: csr_array, counts: csr_array) -> np.ndarray:
@@ -42,14 +21,18 @@ def coherence(topic_words: csr_array, counts: csr_array) -> np.ndarray:
 
     This is the `c_npmi` of gensim's CoherenceModel, on counts from the matrix instead of a pass over texts.
     """
-    from gensim.topic_coherence import direct_confirmation_measure, segmentation
-
-    tops = top_columns(topic_words, 10)
-    pages = _PageCounts(counts, np.unique(np.concatenate(tops)))
-    scorable = [topic for topic, top in enumerate(tops) if len(top) > 1]
-    pairs = segmentation.s_one_one([tops[topic].tolist() for topic in scorable])
-    scores = np.zeros(len(tops))
-    scores[scorable] = direct_confirmation_measure.log_ratio_measure(pairs, pages, normalize=True)
+    tops, pages = top_columns(topic_words, 10), counts.shape[0]
+    columns = np.unique(np.concatenate(tops))
+    page, word = counts[:, columns].nonzero()
+    # A word's pages as bits.
+    present = np.zeros((len(columns), pages // 64 + 1), np.uint64)
+    np.bitwise_or.at(present, (word, page // 64), np.uint64(1) << (page % 64).astype(np.uint64))
+    alone, scores = np.bitwise_count(present).sum(axis=1) / pages, np.zeros(len(tops))
+    for topic, top in enumerate(tops):
+        if len(top) > 1:
+            a, b = np.searchsorted(columns, top)[np.array(np.triu_indices(len(top), 1))]
+            together = np.bitwise_count(present[a] & present[b]).sum(axis=1) / pages + _NEVER
+            scores[topic] = np.mean(np.log(together / (alone[a] * alone[b])) / -np.log(together))
     return scores
 
 

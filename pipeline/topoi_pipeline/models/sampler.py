@@ -19,6 +19,8 @@ from topoi_pipeline.models.lanes import ONE, TOPIC_BITS, WIDTH
 
 # Below this many tokens where two blocks meet, a thread costs more than it saves.
 _FEWEST_TOKENS = 2000
+# The sum of alpha in a warm sweep, over the mean length of a page.
+_WARM_ALPHA = 1 / 3
 
 
 class Sampler:
@@ -40,17 +42,19 @@ class Sampler:
         self._learn, self._sweeps, self._seed = topic_words is None, 0, seed
         self._blocks = max(1, min(blocks, math.isqrt(int(self.lengths.sum()) // _FEWEST_TOKENS)))
         self._map: Callable = threads.map if threads and self._blocks > 1 else map
-        self._totals = np.zeros(_whole_lanes(topics + 1))
-        self._pages = _empty_page_lists(np.minimum(self.lengths, topics))
+        self._totals = np.zeros(topics)
+        # A token enters its new topic before it leaves the old one, and a free entry ends the list.
+        ends = np.cumsum(np.append(0, _whole_lanes(np.minimum(self.lengths, topics) + 2)))
+        self._homes, self._entries = ends[:-1].astype(np.uint32), _aligned(ends[-1] + WIDTH, np.uint32)
+        self._entries[self._homes] = np.where(self.lengths, self.lengths * ONE + topics, 0)
         self._tokens: kernels.Occurrences
         frequency = np.bincount(counts.indices, counts.data, counts.shape[1]).astype(np.int64)
         order = self._sort_tokens(counts, frequency)
         if topic_words is None:
             self._words = _empty_word_lists(np.minimum(frequency, topics), order)
-            self._totals[-1] = frequency.sum()
         else:
             self._words = _word_lists(topic_words)
-            self._totals[:topics] = topic_words.sum(axis=1, dtype=np.float64)
+            self._totals += topic_words.sum(axis=1, dtype=np.float64)
             keys = kernels.content_keys(counts.indptr, counts.indices, counts.data)
             self._tokens = self._tokens._replace(key=keys[self._numbers])
 
@@ -65,38 +69,54 @@ class Sampler:
         page_block = before * blocks // max(1, self.lengths.sum())
 
         groups = np.repeat(page_block * words, np.diff(counts.indptr)) + np.argsort(order)[counts.indices]
-        sizes = np.bincount(groups, counts.data, blocks * words).astype(np.int64)
-        places, runs = np.cumsum(sizes) - sizes, np.flatnonzero(sizes)
-        run_start = np.append(places[runs], sizes.sum()).astype(np.uint32)
-        page, self._numbers = kernels.deal(counts.indptr, groups, counts.data, places)
-        no_topic = np.full(len(page), len(self._totals) - 1, np.uint16)
+        # Transposing sorts the cells of the matrix by group and page, in one pass.
+        shape = len(self.lengths), blocks * words
+        cells = csr_array((np.arange(counts.nnz), groups, counts.indptr), shape).tocsc()
+        sizes, runs = counts.data[cells.data], np.flatnonzero(np.diff(cells.indptr))
+        run_start = np.cumsum(np.append(0, sizes))[np.append(cells.indptr[runs], counts.nnz)].astype(np.uint32)
+        # Each token's number in the matrix's order.
+        self._numbers = covered((np.cumsum(counts.data) - counts.data)[cells.data], sizes).astype(np.uint32)
+        no_topic = np.full(len(self._numbers), self.topics, np.uint16)
         run_word = order[runs % words].astype(np.uint32)
-        self._tokens = kernels.Occurrences(page, no_topic, self._numbers, run_word, run_start)
+        homes = np.pad(np.repeat(self._homes[cells.indices], sizes), (0, kernels.AHEAD))
+        self._tokens = kernels.Occurrences(homes, no_topic, self._numbers, run_word, run_start)
         edges = np.cumsum([0, *map(len, hands)])
         self._first_run = np.searchsorted(runs, np.arange(blocks)[:, None] * words + edges).tolist()
         return order
 
     def sweep(self, alpha: np.ndarray, beta: float) -> None:
         """Draw every token's topic once."""
-        padded = np.zeros(len(self._totals), np.float32)
-        padded[: self.topics] = alpha
+        self._sweep(alpha, beta, beta * len(self._words.start))
+
+    def warm_sweep(self, alpha: np.ndarray, beta: float) -> None:
+        """A sweep that is no sample, but leads to a better start than sampling would find.
+
+        Under the real priors, a word stays with the topics that it met first: the commonest words get
+        topics of their own, and the rest gather round them by chance. Priors as heavy as the counts leave
+        words free until the pages have sorted them. They would also starve the small topics, so a topic
+        is the less attractive the larger it is.
+        """
+        words, mean_size = len(self._words.start), self.lengths.sum() / self.topics
+        warm_alpha = np.maximum(alpha, _WARM_ALPHA * self.lengths.mean() / self.topics)
+        self._sweep(warm_alpha, max(beta, mean_size / words), beta * words + self._totals**2 / mean_size)
+
+    def _sweep(self, alpha: np.ndarray, beta: float, smoothing: np.ndarray | float) -> None:
         self._sweeps += 1
-        salt = np.uint64(kernels.scramble(np.uint64(self._seed << 32 | self._sweeps)))
+        salt = np.uint64(self._seed << 32 | self._sweeps)
 
         def meet(block: int, word_block: int) -> np.ndarray:
-            totals, runs = self._totals.copy(), tuple(self._first_run[block][word_block : word_block + 2])
-            kernels.resample(
-                self._tokens, runs, self._pages, self._words, totals, padded, beta, salt, self._learn
-            )
-            return totals - self._totals
+            runs = tuple(self._first_run[block][word_block : word_block + 2])
+            row = _row(alpha, before := self._totals + smoothing)
+            kernels.resample(self._tokens, runs, self._entries, self._words, row, beta, salt, self._learn)
+            return np.rint(row.totals[: self.topics] - before)
 
         blocks = list(range(self._blocks))
         for shift in blocks:
             self._totals += sum(self._map(meet, blocks, blocks[shift:] + blocks[:shift]))
 
     def page_topics(self) -> csr_array:
-        start, size, entries = self._pages
-        held = entries[covered(start, size)]
+        places = np.flatnonzero(self._entries != 0)
+        size, held = np.diff(np.searchsorted(places, self._homes), append=len(places)), self._entries[places]
         return self._matrix(size, held & (ONE - 1), (held >> TOPIC_BITS).astype(np.float32))
 
     def word_topics(self) -> csr_array:
@@ -130,13 +150,20 @@ def _whole_lanes(size: np.ndarray | int) -> np.ndarray | int:
     return (size + WIDTH - 1) // WIDTH * WIDTH
 
 
-def _empty_page_lists(most_topics: np.ndarray) -> kernels.PageLists:
-    # A token enters its new topic before it leaves the old one.
-    ends = np.append(0, np.cumsum(_whole_lanes(most_topics + 1)))
-    entries = np.zeros(ends[-1] + WIDTH, np.uint32)
-    # Lists begin where cache lines do.
-    entries = entries[-entries.ctypes.data // entries.itemsize % WIDTH :]
-    return kernels.PageLists(ends[:-1].astype(np.uint32), np.zeros(len(most_topics), np.uint16), entries)
+def _aligned(size: int, kind: type) -> np.ndarray:
+    """Zeros that begin where a cache line does."""
+    room = np.zeros(size + WIDTH, kind)
+    return room[-room.ctypes.data // room.itemsize % WIDTH :][:size]
+
+
+def _row(alpha: np.ndarray, totals: np.ndarray) -> kernels.Row:
+    topics, width = len(alpha), int(_whole_lanes(len(alpha) + 1))
+    # A page's list can be a step longer than a row.
+    padded, q, partial = _aligned(3 * (width + WIDTH), np.float32).reshape(3, -1)
+    padded[:topics] = alpha
+    totals = np.append(totals, np.full(width - topics, np.inf))
+    used = np.zeros(width, np.uint16), np.zeros(width, bool)
+    return kernels.Row(padded[:width], totals, np.zeros(width), q[:width], *used, partial)
 
 
 def _empty_word_lists(most_topics: np.ndarray, order: np.ndarray) -> kernels.WordLists:

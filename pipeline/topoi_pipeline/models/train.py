@@ -17,7 +17,7 @@ from topoi_pipeline.models.algorithm import Mixtures, Topics
 from topoi_pipeline.models.mixtures import joined, pruned, spans
 from topoi_pipeline.runner import Runner
 
-# Raise this when the same input would give another model.
+# Raise this when the models in a cache must no longer be used.
 VERSION = 5
 # The sampler packs counts and positions into 32 bits.
 MOST_ON_A_PAGE, MOST_IN_TRAINING = 1_000_000, 1_000_000_000

@@ -56,7 +56,11 @@ def test_one_block_samples_the_exact_posterior():
         tuple(used[topic] for topic in state): np.exp(log_joint(counts, state, alpha[used], 0.3))
         for state in itertools.product(range(3), repeat=4)
     }
-    assert distance(Sampler(counts, 20, seed=1), alpha, 0.3, exact) < 0.03
+    sampler = Sampler(counts, 20, seed=1)
+    # The start is forgotten, with the topics that only a warm sweep can draw.
+    for sweep in [sampler.warm_sweep] * 5 + [sampler.sweep] * 200:
+        sweep(alpha, 0.3)
+    assert distance(sampler, alpha, 0.3, exact) < 0.03
 
 
 def test_inference_samples_the_exact_posterior():
@@ -86,13 +90,13 @@ def test_a_page_with_many_topics_keeps_its_expected_counts():
     assert np.var(draws, axis=0).sum() == pytest.approx(variance.sum(), rel=0.03)
 
 
-@pytest.mark.parametrize("topics, blocks", [(2, 1), (15, 2), (16, 3), (32, 5), (300, 4)])
+@pytest.mark.parametrize("topics, blocks", [(2, 1), (15, 2), (16, 3), (31, 2), (32, 5), (300, 4)])
 def test_counts_always_agree_with_the_assignments(topics, blocks):
-    counts = planted(lengths=[1, 2, 16, 17, 900, 33] * 60).counts
+    counts = planted(lengths=[1, 2, 0, 15, 16, 17, 900, 33] * 50).counts
     sampler, alpha = Sampler(counts, topics, seed=3, blocks=blocks), np.full(topics, 0.5)
     pages, words = tokens_of(counts)
-    for _ in range(9):
-        sampler.sweep(alpha, 0.1)
+    for sweep in [sampler.warm_sweep] * 3 + [sampler.sweep] * 6:
+        sweep(alpha, 0.1)
         state, by_page, by_word = sampler.assignments(), sampler.page_topics(), sampler.word_topics()
         assert (by_page.toarray() == tally(pages, state, by_page.shape)).all()
         assert (by_word.toarray() == tally(words, state, by_word.shape)).all()
@@ -106,6 +110,23 @@ def test_several_blocks_recover_planted_topics(tmp_path, blocks):
     assert sorted(planted_topic(model)) == list(range(8))
     by_planted = model.topic_words.toarray().reshape(8, 8, WORDS_A_TOPIC).sum(axis=2)
     assert (by_planted.max(axis=1) / by_planted.sum(axis=1)).min() > 0.97
+
+
+def test_warm_sweeps_find_more_planted_topics_beside_common_words():
+    # Ten words that are on every page hold a third of the tokens.
+    random, topical = np.random.default_rng(0), planted(40, [40] * 1000).counts.toarray()
+    counts = csr_array(np.hstack([topical, random.poisson(2, (1000, 10))]).astype(np.int32))
+
+    def found(sampler):
+        held = sampler.word_topics().toarray()[:-10].reshape(40, WORDS_A_TOPIC, 40).sum(axis=1)
+        share = held / np.sqrt(held.sum(axis=0) * held.sum(axis=1)[:, None] + 1)
+        return (share.max(axis=1) > 0.85).sum()
+
+    cold = Sampler(counts, 40, seed=1)
+    for _ in range(150):
+        cold.sweep(np.full(40, 5 / 40), 0.01)
+    *_, (warmed, _) = gibbs.chain(counts, TrainingSettings(topics=40, iterations=150, optimise_alpha=False))
+    assert found(warmed) >= 34 and found(warmed) > found(cold)
 
 
 def test_the_model_depends_on_seed_and_blocks_but_not_on_threads():
