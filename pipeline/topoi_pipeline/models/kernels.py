@@ -10,7 +10,7 @@ accepts it with a probability of (all weights less the old) / (all weights less 
 same, and is reached in fewer sweeps because tokens stay less often.
 
 A page's n_dk is a list of entries in no order, followed by at least one free entry. A token that has no
-topic yet is in the first topic past the real ones, whose alpha and q are 0, and so leaves it at its first draw.
+topic yet is in the first topic past the real ones, whose alpha and q are 0, and leaves it at its first draw.
 
 Indices are unsigned, which spares Numba's test for negative ones.
 """
@@ -132,8 +132,8 @@ def resample(
         return alpha[topic] * (now - before)
 
     mass = 0.0
-    for topic in range(uint64(len(q))):
-        mass += refresh(topic)
+    for at in range(len(q)):
+        mass += refresh(uint64(at))
     for run in range(*runs):
         word = tokens.run_word[run]
         first, listed = uint64(words.start[word]), uint64(words.size[word])

@@ -30,7 +30,7 @@ def kernel(function: Callable[..., Any]) -> Any:
 
 def step(function: Callable[..., Any]) -> Any:
     """Compile a part of a kernel into its callers: a call would cost as much as its work."""
-    return njit(error_model="numpy", forceinline=True, no_cpython_wrapper=True)(function)
+    return njit(error_model="numpy", forceinline=True)(function)
 
 
 class Lanes(types.Type):

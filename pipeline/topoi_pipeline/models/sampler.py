@@ -73,7 +73,9 @@ class Sampler:
         shape = len(self.lengths), blocks * words
         cells = csr_array((np.arange(counts.nnz), groups, counts.indptr), shape).tocsc()
         sizes, runs = counts.data[cells.data], np.flatnonzero(np.diff(cells.indptr))
-        run_start = np.cumsum(np.append(0, sizes))[np.append(cells.indptr[runs], counts.nnz)].astype(np.uint32)
+        run_start = np.cumsum(np.append(0, sizes))[np.append(cells.indptr[runs], counts.nnz)].astype(
+            np.uint32
+        )
         # Each token's number in the matrix's order.
         self._numbers = covered((np.cumsum(counts.data) - counts.data)[cells.data], sizes).astype(np.uint32)
         no_topic = np.full(len(self._numbers), self.topics, np.uint16)
@@ -152,7 +154,7 @@ def _whole_lanes(size: np.ndarray | int) -> np.ndarray | int:
 
 def _aligned(size: int, kind: type) -> np.ndarray:
     """Zeros that begin where a cache line does."""
-    room = np.zeros(size + WIDTH, kind)
+    room: np.ndarray = np.zeros(size + WIDTH, kind)
     return room[-room.ctypes.data // room.itemsize % WIDTH :][:size]
 
 

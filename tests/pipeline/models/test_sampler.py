@@ -12,6 +12,7 @@ from topoi.model_settings import TrainingSettings
 from topoi_pipeline.models import gibbs
 from topoi_pipeline.models.mixtures import scaled
 from topoi_pipeline.models.sampler import Sampler, log_likelihood
+from topoi_pipeline.models.train import MOST_ON_A_PAGE
 
 
 def tokens_of(counts):
@@ -112,21 +113,23 @@ def test_several_blocks_recover_planted_topics(tmp_path, blocks):
     assert (by_planted.max(axis=1) / by_planted.sum(axis=1)).min() > 0.97
 
 
-def test_warm_sweeps_find_more_planted_topics_beside_common_words():
-    # Ten words that are on every page hold a third of the tokens.
-    random, topical = np.random.default_rng(0), planted(40, [40] * 1000).counts.toarray()
-    counts = csr_array(np.hstack([topical, random.poisson(2, (1000, 10))]).astype(np.int32))
+@pytest.mark.parametrize("seed", range(3))
+def test_the_start_gives_the_commonest_word_no_topic_and_starves_none(seed):
+    # The last word is on every page, and as common as four topics.
+    counts = csr_array(
+        np.pad(planted(40, [40] * 500, seed).counts.toarray(), ((0, 0), (0, 1)), constant_values=4)
+    )
+    states = gibbs.chain(counts, TrainingSettings(topics=40, seed=seed))
+    first, *_, warmed = (sampler.word_topics().toarray() for sampler, _ in itertools.islice(states, 30))
+    assert first[-1].max() < 0.1 * first[-1].sum()
+    assert warmed.sum(axis=0).min() > 0.4 * warmed.sum(axis=0).mean()
 
-    def found(sampler):
-        held = sampler.word_topics().toarray()[:-10].reshape(40, WORDS_A_TOPIC, 40).sum(axis=1)
-        share = held / np.sqrt(held.sum(axis=0) * held.sum(axis=1)[:, None] + 1)
-        return (share.max(axis=1) > 0.85).sum()
 
-    cold = Sampler(counts, 40, seed=1)
-    for _ in range(150):
-        cold.sweep(np.full(40, 5 / 40), 0.01)
-    *_, (warmed, _) = gibbs.chain(counts, TrainingSettings(topics=40, iterations=150, optimise_alpha=False))
-    assert found(warmed) >= 34 and found(warmed) > found(cold)
+def test_the_longest_page_keeps_its_words():
+    counts = csr_array(np.array([[MOST_ON_A_PAGE - 1, 1], [0, 1]], np.int32))
+    sampler = Sampler(counts, 3, seed=1)
+    sampler.sweep(np.ones(3), 0.01)
+    assert sampler.page_topics().sum(axis=1).tolist() == [MOST_ON_A_PAGE, 1]
 
 
 def test_the_model_depends_on_seed_and_blocks_but_not_on_threads():
