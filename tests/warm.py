@@ -24,7 +24,7 @@ def _train(folder):
     project = Project.open(schoolbooks.write_project(folder, schoolbooks.pages(volumes=1)))
     prepared = prepare(project, runner := Runner(project.cache))
     for name, wanted in project.settings.models.items():
-        settings = prepared.sized(wanted)
+        settings = prepared.sized(wanted).model_copy(update={"topics": 2})
         train_model(name, prepared.vocabularies.bags(settings), settings, prepared.training(settings), runner)
 
 
