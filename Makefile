@@ -32,8 +32,9 @@ install: .venv/installed
 
 # An installed Chromium or Chrome; else Debian's, in a container; else Playwright's own.
 browser: .venv/dev-installed
-	@command -v chromium || command -v chromium-browser || command -v google-chrome \
-	|| { [ "$$(id -u)" = 0 ] && grep -qs '^ID=debian' /etc/os-release && apt-get update -qq && apt-get install -y -qq chromium; } \
+	@command -v chromium-headless-shell || command -v chromium || command -v chromium-browser || command -v google-chrome \
+	|| { [ "$$(id -u)" = 0 ] && grep -qs '^ID=debian' /etc/os-release && apt-get update -qq \
+		&& apt-get install -y -qq chromium-headless-shell; } \
 	|| $(BIN)/playwright install chromium
 
 # Pins what pyproject.toml asks for. Needs uv.

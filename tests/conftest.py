@@ -1,7 +1,6 @@
-import shutil
+import gc
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from tests import schoolbooks
 from tests.running import serving, topoi
@@ -11,6 +10,11 @@ from topoi.solr.runtime import ready, running_solr
 from topoi_app.research.corpus.build import Builds
 
 pytest_plugins = ["tests.library"]
+
+
+def pytest_collection_finish():
+    # Or every full collection of garbage would walk through all the libraries.
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")
@@ -47,31 +51,3 @@ def portal(built, solr_env):
 def build(built, solr_env):
     """The same, opened in this process."""
     return Builds(Project.open(built), lambda: Solr.at(solr_env["TOPOI_SOLR_URL"])).current()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    """Not for the session: while it is open, Playwright holds the event loop that downloads need."""
-    with sync_playwright() as playwright:
-        found = filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"]))
-        flags = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
-        yield playwright.chromium.launch(executable_path=next(found, None), args=flags)
-
-
-@pytest.fixture
-def tab(browser):
-    """A browser tab. The test fails on any console error, dialog, or request that leaves this machine."""
-    faults = []
-    with browser.new_context(viewport={"width": 1280, "height": 900}, locale="en") as context:
-        page = context.new_page()
-        page.on("pageerror", faults.append)
-        page.on("dialog", faults.append)
-        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        page.on(
-            "request",
-            lambda sent: (
-                sent.url.startswith("http") and "//127.0.0.1:" not in sent.url and faults.append(sent.url)
-            ),
-        )
-        yield page
-    assert not faults

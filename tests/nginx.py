@@ -4,6 +4,7 @@ import getpass
 import re
 import socket
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -39,7 +40,9 @@ def _listens(port):
 @contextmanager
 def nginx(folder, portal):
     """Yield the portal's address behind it. Its certificate is `folder / "topoi.crt"`."""
-    prefix, port = installed("nginx", ["nginx", "openssl"], "nginx"), free_port()
+    # In a thread, since an open browser holds this one's event loop.
+    with ThreadPoolExecutor() as thread:
+        prefix, port = thread.submit(installed, "nginx", ["nginx", "openssl"], "nginx").result(), free_port()
     made = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout topoi.key -out topoi.crt"
     named = "-subj /CN=127.0.0.1 -addext subjectAltName=IP:127.0.0.1"
     subprocess.run([prefix / "bin/openssl", *made.split(), *named.split()], cwd=folder, check=True)

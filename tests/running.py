@@ -23,10 +23,13 @@ _forks.set_forkserver_preload(["pytest", "tests.running", "tests.warm"])
 
 def eventually(condition, seconds=120):
     deadline = time.monotonic() + seconds
-    while not (found := condition()):
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.02)
-    return found
+    while True:
+        asked = time.monotonic()
+        if found := condition():
+            return found
+        assert asked < deadline, "waited in vain"
+        # A costly question is asked less often, or it would take the core from what it waits for.
+        time.sleep(min(0.02 + 3 * (time.monotonic() - asked), 0.5))
 
 
 def _become(arguments, env, streams, fresh):

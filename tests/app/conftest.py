@@ -1,0 +1,40 @@
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+# The first is Chromium without its windows and toolbars, which cost more than most pages do.
+BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+
+
+@pytest.fixture(scope="package")
+def browser(solr_env):
+    """While it is open, Playwright holds the event loop that downloads need; so Solr is fetched first."""
+    with sync_playwright() as playwright:
+        found = filter(None, map(shutil.which, BROWSERS))
+        flags = [
+            "--disable-gpu",
+            "--disable-quic",
+            "--disable-background-networking",
+            "--disable-component-update",
+        ]
+        yield playwright.chromium.launch(executable_path=next(found, None), args=flags)
+
+
+@pytest.fixture
+def tab(browser):
+    """A browser tab. The test fails on any console error, dialog, or request that leaves this machine."""
+    faults = []
+    with browser.new_context(viewport={"width": 1280, "height": 900}, locale="en") as context:
+        page = context.new_page()
+        page.on("pageerror", faults.append)
+        page.on("dialog", faults.append)
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on(
+            "request",
+            lambda sent: (
+                sent.url.startswith("http") and "//127.0.0.1:" not in sent.url and faults.append(sent.url)
+            ),
+        )
+        yield page
+    assert not faults
