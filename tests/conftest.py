@@ -12,6 +12,13 @@ from topoi_app.research.corpus.build import Builds
 pytest_plugins = ["tests.library"]
 
 
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """The files that take a moment each go last, so that the workers end together."""
+    quick = tuple(f"tests/pipeline/{stage}/" for stage in ("annotate", "models", "readers", "vocabularies"))
+    items.sort(key=lambda item: item.nodeid.startswith(quick))
+
+
 def pytest_collection_finish():
     # Or every full collection of garbage would walk through all the libraries.
     gc.freeze()

@@ -9,3 +9,5 @@ os.environ["TOPOI_JAVA_OPTIONS"] = (
 # Or their idle threads spin, on the core that another worker needs.
 os.environ |= {"OPENBLAS_THREAD_TIMEOUT": "4", "OMP_WAIT_POLICY": "passive"}
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# Only a power cut could tell, and a tiny build waits for the disk 140 times.
+os.fsync = lambda descriptor: None

@@ -18,7 +18,7 @@ INSTALLED = TOPOI = str(Path(sys.executable).with_name("topoi"))
 _READ_EARLY = "PYTHON", "LC_", "NUMBA_"
 
 _forks = multiprocessing.get_context("forkserver")
-_forks.set_forkserver_preload(["pytest", "tests.running", "tests.warm"])
+_forks.set_forkserver_preload(["pytest", "tests.environment", "tests.running", "tests.warm"])
 
 
 def eventually(condition, seconds=120):

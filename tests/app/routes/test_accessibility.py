@@ -62,10 +62,9 @@ def faults(tab):
     tab.locator("details:nth-of-type(-n+2)").evaluate_all("all => all.forEach(each => each.open = true)")
     # Axe passes over the contrast of text that has a gradient behind it.
     tab.locator(".scroll").evaluate_all("all => all.forEach(each => each.style.background = 'none')")
-    options = {"resultTypes": ["violations"]}
     found = [
         f"{violation['id']}: {violation['nodes'][0]['html'][:200]}"
-        for violation in Axe().run(tab, options=options).response["violations"]
+        for violation in tab.evaluate("axe.run({resultTypes: ['violations']}).then(all => all.violations)")
         if violation["impact"] in ("serious", "critical")
     ]
     if (width := tab.evaluate("document.documentElement.scrollWidth")) > PHONE["width"]:
@@ -83,10 +82,13 @@ def test_every_page_passes_axe_and_fits_a_phone(closed_portal, browser):
     found, crashes, url = {}, [], closed_portal.url
     # German, because its words are the longer ones.
     with browser.new_context(viewport=PHONE, locale="de") as context:
+        context.add_init_script(Axe().axe_script)
         tab = context.new_page()
         tab.on("pageerror", lambda error: crashes.append(f"{tab.url}: {error}"))
         tab.goto(f"{url}static/nothing")
         found["refusal"] = faults(tab)
+        tab.evaluate("document.body.append(document.createElement('button'))")
+        assert "button-name: <button></button>" in faults(tab)
         tab.goto(url)
         found["sign_in"] = faults(tab)
         tab.locator("[name=name]").fill("reader")

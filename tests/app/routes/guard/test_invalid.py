@@ -14,8 +14,8 @@ from playwright.sync_api import expect
         ("search?cut=1,5", "Cut", "0,3"),
     ],
 )
-def test_an_error_keeps_the_question_and_lets_her_correct_it(portal, browser, address, label, right):
-    with browser.new_page(locale="en") as tab:
+def test_an_error_keeps_the_question_and_lets_her_correct_it(portal, window, address, label, right):
+    with window.new_page() as tab:
         assert not tab.goto(f"{portal.url}{address}&concept=Krieg&q=der&filter=school:Knaben&rank=paper").ok
         expect(tab.get_by_label("Concept", exact=True)).to_have_value("Krieg")
         tab.get_by_label(label).fill(right)
