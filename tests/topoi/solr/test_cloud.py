@@ -124,11 +124,9 @@ def test_with_a_shard_down_the_portal_says_so(site, cloud):
     cloud.kill_second()
     for (path, params), whole in zip([*QUESTIONS[:-2], ("../healthz", {})], expected, strict=False):
         reply = portal.get(f"api/{path}", params=params)
-        print(
-            "SHARD",
-            path,
-            params,
-            reply.status_code,
-            reply.ok and answers(portal, [(path, params)]) == [whole],
-        )
+        # Where the bundle is enough, the answer is whole.
+        if path in ("timeline", "compare") and reply.ok:
+            assert answers(portal, [(path, params)]) == [whole]
+        else:
+            assert reply.status_code == 503 and "counts would be incomplete" in reply.json()["detail"]
     assert "not answering" in topoi("status", folder, check=False, env=cloud.env).stdout
