@@ -13,7 +13,8 @@ Which of them are one lemma is decided for each corpus, when it is built.
 import re
 import threading
 import unicodedata
-from itertools import filterfalse
+from functools import cache
+from itertools import chain, filterfalse
 
 import regex
 import Stemmer
@@ -102,10 +103,26 @@ def key(word: str) -> str:
     return plain(word).casefold()
 
 
+@cache
+def _european() -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """Any sign beyond Europe's scripts; and `_WORDS` for a text without one, three times as fast in `re`."""
+    blocks = chain(
+        range(0x590), range(0x1D00, 0x2E80), range(0xA720, 0xA800), range(0xFB00, 0xFB07), [0xFFFD]
+    )
+    signs = [*filterfalse(_UNSPACED.match, map(chr, blocks)), *_JOINED]
+    first, further = (
+        re.escape("".join(s for s in signs if WORD.fullmatch(start + s))) for start in ("", "a")
+    )
+    return re.compile(f"[^{re.escape(''.join(signs))}]"), re.compile(f"([{first}][{further}]*+)")
+
+
 def split(text: str) -> list[str]:
     """What lies between the words and the words themselves, in turn; the first and the last are no words."""
+    beyond, european = _european()
+    if not beyond.search(text):
+        return european.split(text)
     pieces = _WORDS.split(text)
-    if text.isascii() or not _UNSPACED.search(text):
+    if not _UNSPACED.search(text):
         return pieces
     finer = pieces[:1]
     for run, gap in zip(pieces[1::2], pieces[2::2], strict=True):

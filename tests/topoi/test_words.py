@@ -133,3 +133,12 @@ def test_counting_agrees_with_the_pattern():
     for _ in range(500):
         text = "".join(chance.choices("ab äſ7²_-.'\n\u00a0\u0364\u200d\ueadaאב״語", k=chance.randrange(30)))
         assert words.count(text) == len(words.WORD.findall(text))
+
+
+def test_every_sign_is_split_as_the_pattern_of_a_word_has_it():
+    for sign in map(
+        chr, [*range(0xE00), *range(0x1C00, 0x2E80), *range(0xA700, 0xA810), *range(0xE000, 0x10000)]
+    ):
+        if not words._UNSPACED.match(sign):
+            text = f"{sign} a{sign}b {sign}a"
+            assert words.split(text)[1::2] == words.WORD.findall(text) and "".join(words.split(text)) == text
