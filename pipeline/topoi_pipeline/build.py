@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -37,7 +37,7 @@ from topoi_pipeline.publish.prune import prune_builds, prune_cache, prune_remain
 from topoi_pipeline.runner import Runner, collecting_seldom
 from topoi_pipeline.unchanged import look_after
 from topoi_pipeline.vocabularies.tones import own_lexicon
-from topoi_pipeline.vocabularies.word_table import word_table
+from topoi_pipeline.vocabularies.word_table import Words
 
 
 @dataclass
@@ -100,20 +100,17 @@ def build(
             for own in ("read", "archives"):
                 prune_cache(project, runner, own)
             return replace(report, build=record.build, unchanged=True)
-        with running_solr(project.solr, stage.pages, briefly=True) as address:
+        with running_solr(project.solr, stage.pages, briefly=True) as address, ThreadPoolExecutor() as beside:
             # An existing Solr is tried before the long stages; Topoi's own starts while they run.
             if existing_solr():
                 check_solr(ready(address))
-            bundle = _make_bundle(prepared, previous, report)
+            bundle = _make_bundle(prepared, previous, report, beside)
             try:
-                with (
-                    report.stage("index", stage.pages, bundle.manifest.words),
-                    ThreadPoolExecutor() as beside,
-                ):
+                with report.stage("index", stage.pages, bundle.manifest.words):
                     prune_builds(project, solr := ready(address), spare=bundle.id)
-                    # Whatever this leaves undone, `save_anchors` does or complains of.
-                    beside.submit(save_sketches, project, bundle)
+                    sketched = beside.submit(save_sketches, project, bundle)
                     index(bundle, solr, runner)
+                    sketched.result()
                 save_origins(project, bundle, runner.unpacked)
                 save_anchors(project, bundle)
                 save_outlines(project, bundle)
@@ -134,7 +131,7 @@ def build(
     return report
 
 
-def _make_bundle(prepared: Prepared, previous: Bundle | None, report: Report) -> Bundle:
+def _make_bundle(prepared: Prepared, previous: Bundle | None, report: Report, beside: Executor) -> Bundle:
     project, size = prepared.project, len(prepared.corpus.pages)
     with report.stage("annotate", size) as stage:
         stage.tokens = int(prepared.tokens.lengths.sum())
@@ -145,12 +142,11 @@ def _make_bundle(prepared: Prepared, previous: Bundle | None, report: Report) ->
         named = any(model.vocabulary == "entities" for model in project.settings.models.values())
         prepared.begin(names=named)
         material = prepared.vocabularies.material
-        vocabulary = word_table(
-            material.forms,
-            material.lemmas,
-            prepared.originals == np.arange(size),
-            own_lexicon(project, project.settings),
-        )
+        words = Words(material.forms, material.lemmas)
+        first_printings = prepared.originals == np.arange(size)
+        # Mostly NumPy's work, so it goes on while Python chooses the vocabularies.
+        vocabulary = beside.submit(words.table, first_printings, own_lexicon(project, project.settings))
+        del words
         pages = prepared.pages
     folders, settings = {}, {}
     for name, wanted in project.settings.models.items():
@@ -172,7 +168,7 @@ def _make_bundle(prepared: Prepared, previous: Bundle | None, report: Report) ->
         resolved = project.settings.model_copy(
             update={"models": settings, "articles": _articles(project, pages)}
         )
-        return assemble(project.builds, resolved, prepared.corpus, pages, vocabulary, names, folders)
+        return assemble(project.builds, resolved, prepared.corpus, pages, vocabulary.result(), names, folders)
 
 
 def _articles(project: Project, pages: pa.Table) -> bool:

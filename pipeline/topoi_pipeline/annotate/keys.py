@@ -4,7 +4,6 @@ Every word has one. Words that hyphens join also have one together, at the place
 """
 
 from collections.abc import Collection
-from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +11,7 @@ import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
 from topoi import words
-from topoi.arrays import covered
+from topoi.arrays import covered, grouping
 from topoi_pipeline.annotate.tokens import Tokens
 
 
@@ -56,16 +55,25 @@ class Keys:
         at = np.flatnonzero(is_twofold[tokens.ids])
         at = at[~tokens.before(at, telling(tokens))]
         self.ids = tokens.ids.copy()
-        self.ids[at] = (len(tokens.forms) - 1 + np.cumsum(is_twofold))[tokens.ids[at]]
+        self._were = tokens.ids[at]
+        self.ids[at] = self._opening = (len(tokens.forms) - 1 + np.cumsum(is_twofold))[self._were]
 
-    @cached_property
-    def by_page(self) -> csr_array:
-        """Pages by entries."""
+    @property
+    def totals(self) -> np.ndarray:
+        """How often each entry occurs."""
+        totals = np.bincount(np.append(self._opening, self.joined), minlength=len(self.keys))
+        totals[: len(self._tokens.forms)] = self._tokens.counts - np.bincount(
+            self._were, minlength=len(self._tokens.forms)
+        )
+        return totals
+
+    def by_page(self, columns: np.ndarray, width: int) -> csr_array:
+        """Counts of pages by columns, given each entry's column or -1."""
         tokens, shape = self._tokens, (len(self._tokens.starts) - 1, len(self.keys))
-        single = csr_array((np.ones_like(self.ids), self.ids.copy(), tokens.starts.copy()), shape)
-        single.sum_duplicates()
-        places = tokens.page_of(self.joined_at), self.joined
-        return single + csr_array((np.ones(len(self.joined), np.int32), places), shape)
+        single = csr_array((np.ones_like(self.ids), self.ids, tokens.bounds), shape)
+        places = tokens.page_of(self.joined_at).astype(np.int32), self.joined
+        joined = csr_array((np.ones(len(self.joined), np.int32), places), shape)
+        return single @ (groups := grouping(columns, width)) + joined @ groups
 
     def pages(self) -> pa.Array:
         """Each page as Solr gets it: spaces between the places, and a new string for a place's second key."""

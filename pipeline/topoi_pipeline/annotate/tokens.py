@@ -72,8 +72,12 @@ class Tokens:
     @cached_property
     def _by_form(self) -> csr_array:
         shape = len(self.starts) - 1, len(self.forms)
-        starts = self.starts.astype(np.int32) if len(self.ids) < 2**31 else self.starts
-        return csr_array((np.ones_like(self.ids), self.ids, starts), shape=shape)
+        return csr_array((np.ones_like(self.ids), self.ids, self.bounds), shape=shape)
+
+    @property
+    def bounds(self) -> np.ndarray:
+        """`starts` in the type of `ids` if they fit, or SciPy would widen those."""
+        return self.starts.astype(np.int32) if len(self.ids) < 2**31 else self.starts
 
     def matching(self, pattern: str) -> np.ndarray:
         """For each form."""

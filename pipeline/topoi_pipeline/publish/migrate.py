@@ -44,7 +44,7 @@ def _count_by_lemma(folder: Path, project: Project) -> None:
     from topoi_pipeline.vocabularies.forms import Forms
     from topoi_pipeline.vocabularies.lemmas import Lemmas
     from topoi_pipeline.vocabularies.tones import own_lexicon
-    from topoi_pipeline.vocabularies.word_table import word_table
+    from topoi_pipeline.vocabularies.word_table import Words
 
     manifest = read_manifest(folder)
     pages = load_table(folder / "pages.arrow")
@@ -52,7 +52,7 @@ def _count_by_lemma(folder: Path, project: Project) -> None:
         tokens = annotate(bundle_shards(folder, manifest), runner)
     forms = Forms(tokens, manifest.settings.language)
     first_printings = pages["original"].to_numpy() == np.arange(len(pages))
-    table = word_table(forms, Lemmas(forms), first_printings, own_lexicon(project, manifest.settings))
+    table = Words(forms, Lemmas(forms)).table(first_printings, own_lexicon(project, manifest.settings))
     for name in ("lemma_forms", "page_lemmas", "by_lemma", "by_opening", "running"):
         shutil.rmtree(folder / name, ignore_errors=True)
     table.save(folder)

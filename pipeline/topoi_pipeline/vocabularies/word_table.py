@@ -57,73 +57,82 @@ class WordTable:
                 save_matrix(draft, matrix)
 
 
-def word_table(
-    forms: Forms, lemmas: Lemmas, first_printings: np.ndarray, lexicon: Lexicon | None = None
-) -> WordTable:
-    """Related words are learnt from the pages of the mask `first_printings`."""
-    entries = Keys(forms.tokens, lemmas.twofold)
-    totals = entries.by_page.sum(axis=0)
-    keys = pc.unique(entries.keys.filter(totals > 0)).drop_null().sort()
-    rows = pc.index_in(entries.keys, keys).fill_null(-1).to_numpy()
-    counts = entries.by_page @ grouping(rows, len(keys))
-    commonest_first = np.argsort(-totals, kind="stable")
-    found, first = np.unique(rows[commonest_first], return_index=True)
-    spellings = entries.spellings.take(commonest_first[first[found >= 0]])
-    uncased = [words.uncased(key) for key in keys.to_pylist()]
-    modern = pa.array([forms.listed(key) for key in uncased], pa.string())
-    twofold = np.array([key in lemmas.twofold for key in uncased], bool)
-    telling = twofold & ~pc.starts_with(keys, words.OPENING).to_numpy(zero_copy_only=False)
-    of_form = [
-        lemmas.of(word, telling=tells) for word, tells in zip(spellings.to_pylist(), telling, strict=True)
-    ]
-    names = sorted(lemmas.shown)
-    number = {name: position for position, name in enumerate(names)}
-    likeliest = np.array([number[own[0]] for own in of_form], np.int32)
-    members = [
-        (number[name], row)
-        for row, (word, own) in enumerate(zip(spellings.to_pylist(), of_form, strict=True))
-        for name in {*own, lemmas.own(word, own) or own[0]}
-    ]
-    places = tuple(np.array(members, np.int32).reshape(-1, 2).T)
-    known = real_words(forms.language)
-    is_word = pc.or_(pc.is_in(pa.array(uncased, pa.string()), known), pc.is_in(modern, known))
-    stop_words = pa.array([forms.listed(key) for key in default_stop_words(forms.language)], pa.string())
-    content = pc.and_not(pc.match_substring_regex(keys, r"\pL\pM*\pL|\p{Han}"), pc.is_in(modern, stop_words))
-    present = counts @ grouping(np.where(content, likeliest, -1), len(names))
-    page_lemmas, lemma_pages = _related_candidates(present, first_printings)
-    table = {
-        "key": keys,
-        "spelling": spellings,
-        "modern": modern,
-        "twofold": twofold,
-        "lemma": likeliest,
-        "count": counts.sum(axis=0),
-        "pages": np.bincount(counts.indices, minlength=len(keys)),
-        "is_word": is_word,
-    }
-    strange = ~is_word.to_numpy(zero_copy_only=False) & (table["count"] > 1)
-    table |= _company(forms, rows[: len(forms.counts)], strange, np.asarray(content), table["count"])
-    shown = pa.array([lemmas.shown[name] for name in names], pa.string())
-    stems = pa.array([words.stem(name.lower(), forms.language) for name in names], pa.string())
-    lexicon = lexicon or default_lexicon(forms)
-    meaningful = np.bincount(likeliest, table["count"] * np.asarray(content), len(names))
-    return WordTable(
-        pa.table(table),
-        pa.table(
-            {
-                "key": pa.array(names, pa.string()),
-                "word": shown,
-                "stem": stems.dictionary_encode().indices,
-                "pages": lemma_pages,
-                "content": 2 * meaningful > np.bincount(likeliest, table["count"], len(names)),
-                "tone": tones(forms, rows[: len(forms.counts)], pa.table(table), names, lexicon),
-            },
-            metadata={"lexicon": lexicon.name},
-        ),
-        csr_array((np.ones(len(members), np.int8), places), (len(names), len(keys))),
-        page_lemmas,
-        Sequence.of(forms.tokens, entries, rows),
-    )
+class Words:
+    """The corpus's keys, each with its lemmas. What is left to `table` neither asks nor alters `lemmas`."""
+
+    def __init__(self, forms: Forms, lemmas: Lemmas) -> None:
+        self._forms = forms
+        self._entries = entries = Keys(forms.tokens, lemmas.twofold)
+        totals = entries.totals
+        self._keys = keys = pc.unique(entries.keys.filter(totals > 0)).drop_null().sort()
+        self._rows = rows = pc.index_in(entries.keys, keys).fill_null(-1).to_numpy()
+        commonest_first = np.argsort(-totals, kind="stable")
+        found, first = np.unique(rows[commonest_first], return_index=True)
+        self._spellings = entries.spellings.take(commonest_first[first[found >= 0]])
+        self._uncased = pa.array(list(map(words.uncased, keys.to_pylist())), pa.string())
+        self._twofold = np.asarray(pc.is_in(self._uncased, pa.array(lemmas.twofold, pa.string())))
+        telling = (self._twofold & ~np.asarray(pc.starts_with(keys, words.OPENING))).tolist()
+        spellings = self._spellings.to_pylist()
+        of_form = [lemmas.of(word, telling=tells) for word, tells in zip(spellings, telling, strict=True)]
+        self._readings = pa.array(of_form, pa.list_(pa.string()))
+        self._own = pa.array(list(map(lemmas.own, spellings, of_form)), pa.string())
+        columns = {"key": list(lemmas.shown), "word": list(lemmas.shown.values())}
+        self._lemmas = pa.table({name: pa.array(each, pa.string()) for name, each in columns.items()})
+
+    def table(self, first_printings: np.ndarray, lexicon: Lexicon | None = None) -> WordTable:
+        """Related words are learnt from the pages of the mask `first_printings`."""
+        forms, keys, rows, named = self._forms, self._keys, self._rows, self._lemmas.sort_by("key")
+        counts, names = self._entries.by_page(rows, len(keys)), named["key"].to_pylist()
+        of_form = pc.list_parent_indices(self._readings).to_numpy(), np.flatnonzero(self._own.is_valid())
+        members = pc.index_in(
+            pa.concat_arrays([self._readings.flatten(), self._own.drop_null()]), named["key"]
+        ).to_numpy()
+        likeliest = members[self._readings.offsets[:-1]]
+        lemma_forms = csr_array(
+            (np.ones(len(members), bool), (members, np.concatenate(of_form).astype(np.int32))),
+            (len(names), len(keys)),
+        )
+        modern = pa.array(list(map(forms.listed, self._uncased.to_pylist())), pa.string())
+        spelt = pc.is_in(pa.concat_arrays([self._uncased, modern]), real_words(forms.language))
+        is_word = pc.or_(spelt[: len(keys)], spelt[len(keys) :])
+        stop_words = pa.array([forms.listed(key) for key in default_stop_words(forms.language)], pa.string())
+        content = pc.and_not(
+            pc.match_substring_regex(keys, r"\pL\pM*\pL|\p{Han}"), pc.is_in(modern, stop_words)
+        )
+        present = counts @ grouping(np.where(content, likeliest, -1), len(names))
+        page_lemmas, lemma_pages = _related_candidates(present, first_printings)
+        table = {
+            "key": keys,
+            "spelling": self._spellings,
+            "modern": modern,
+            "twofold": self._twofold,
+            "lemma": likeliest,
+            "count": counts.sum(axis=0),
+            "pages": np.bincount(counts.indices, minlength=len(keys)),
+            "is_word": is_word,
+        }
+        strange = ~is_word.to_numpy(zero_copy_only=False) & (table["count"] > 1)
+        table |= _company(forms, rows[: len(forms.counts)], strange, np.asarray(content), table["count"])
+        stems = pa.array([words.stem(name.lower(), forms.language) for name in names], pa.string())
+        lexicon = lexicon or default_lexicon(forms)
+        meaningful = np.bincount(likeliest, table["count"] * np.asarray(content), len(names))
+        return WordTable(
+            pa.table(table),
+            pa.table(
+                {
+                    "key": named["key"],
+                    "word": named["word"],
+                    "stem": stems.dictionary_encode().indices,
+                    "pages": lemma_pages,
+                    "content": 2 * meaningful > np.bincount(likeliest, table["count"], len(names)),
+                    "tone": tones(forms, rows[: len(forms.counts)], pa.table(table), names, lexicon),
+                },
+                metadata={"lexicon": lexicon.name},
+            ),
+            lemma_forms.astype(np.int8),
+            page_lemmas,
+            Sequence.of(forms.tokens, self._entries, rows),
+        )
 
 
 def _related_candidates(present: csr_array, counted: np.ndarray) -> tuple[csr_array, np.ndarray]:

@@ -8,12 +8,12 @@ from topoi_pipeline.annotate.tokens import tokenise
 from topoi_pipeline.vocabularies.forms import Forms
 from topoi_pipeline.vocabularies.lemmas import Lemmas
 from topoi_pipeline.vocabularies.tones import own_lexicon
-from topoi_pipeline.vocabularies.word_table import word_table
+from topoi_pipeline.vocabularies.word_table import Words
 
 
 def tones(text, language, lexicon=None):
     forms = Forms(tokenise(pa.array([text] * 3)), language)
-    lemmas = word_table(forms, Lemmas(forms), np.ones(3, bool), lexicon).lemmas
+    lemmas = Words(forms, Lemmas(forms)).table(np.ones(3, bool), lexicon).lemmas
     return {each["word"]: each["tone"] for each in lemmas.to_pylist() if each["tone"]}
 
 

@@ -7,12 +7,12 @@ from topoi import words
 from topoi_pipeline.annotate.tokens import tokenise
 from topoi_pipeline.vocabularies.forms import Forms
 from topoi_pipeline.vocabularies.lemmas import Lemmas
-from topoi_pipeline.vocabularies.word_table import word_table
+from topoi_pipeline.vocabularies.word_table import Words
 
 
 def table(pages, first_printings):
     forms = Forms(tokenise(pa.array(pages)), "de")
-    return word_table(forms, Lemmas(forms), first_printings)
+    return Words(forms, Lemmas(forms)).table(first_printings)
 
 
 def test_only_telling_words_can_become_related_words():
@@ -58,7 +58,7 @@ def test_the_running_text_has_every_word_in_its_place():
 def test_a_lemma_is_written_in_the_commoner_of_its_spellings():
     for usual, rare in (("show", "shew"), ("colour", "color")):
         forms = Forms(tokenise(pa.array([f"they {usual} it"] * 5 + [f"they {rare} it"])), "en")
-        assert set(word_table(forms, Lemmas(forms), np.ones(6, bool)).lemmas["word"].to_pylist()) == {
+        assert set(Words(forms, Lemmas(forms)).table(np.ones(6, bool)).lemmas["word"].to_pylist()) == {
             "they",
             usual,
             "it",
