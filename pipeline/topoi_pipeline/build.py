@@ -34,7 +34,7 @@ from topoi_pipeline.prepare import Prepared, prepare
 from topoi_pipeline.publish.assemble import assemble
 from topoi_pipeline.publish.index import index
 from topoi_pipeline.publish.prune import prune_builds, prune_cache, prune_remains
-from topoi_pipeline.runner import Runner, collecting_seldom
+from topoi_pipeline.runner import Runner
 from topoi_pipeline.unchanged import look_after
 from topoi_pipeline.vocabularies.tones import own_lexicon
 from topoi_pipeline.vocabularies.word_table import Words
@@ -76,7 +76,7 @@ def build(
     force: bool = False,
 ) -> Report:
     report = Report(runner.forecast)
-    with sole_builder(project), explaining_full_disk(project.state), collecting_seldom():
+    with sole_builder(project), explaining_full_disk(project.state):
         inputs = Inputs(project, corrections)
         previous = current_bundle(project) if keep_models else None
         prune_remains(project)

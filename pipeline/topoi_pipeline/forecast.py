@@ -12,17 +12,17 @@ from topoi.model_settings import ModelSettings
 from topoi.settings import Settings
 
 # Seconds of one core, from builds of four corpora. Millions of words are the unit.
-_ANNOTATING, _BUNDLING, _INDEXING = 1.2, 0.3, 3.0
-_DICTIONARY = {"de": 10.0}
-_OTHER_DICTIONARY, _TAGGER, _SOLR = 2.0, 3.0, 3.0
-_COUNTING = 0.6
-# Solr starts while the pages are annotated, and short pages cost more than their words.
-_SOLR_START, _A_PAGE = 8.0, 1e-4
-# Only a few occurrences of each form are tagged, so this grows more slowly than the text.
-_TAGGING, _TAGGING_POWER = {"nouns": 30.0, "entities": 10.0}, 0.6
+_BUNDLING, _INDEXING = 0.15, 1.0
+_TAGGER, _SOLR_START, _NEW_INDEX = 2.0, 4.0, 2.0
+# Most work is done once a form, and forms grow more slowly than the text.
+_FORMS_POWER = 0.65
+_LEMMAS, _OTHER_LEMMAS = {"de": 3.5}, 1.5
+_TAGGING = {"nouns": 5.0, "entities": 4.5}
+# As a share of the lemmas' cost.
+_COUNTING = {"nouns": 0.3, "entities": 0.05, "lexicon": 0.07, "words": 0.4}
 # Of all words, those that a vocabulary keeps; and a million of them in one sweep of the sampler.
 _KEPT = {"nouns": 0.22, "entities": 0.035, "lexicon": 0.06, "words": 0.4}
-_SWEEP = 0.05
+_SWEEP = 0.03
 _INFERRING_SWEEPS = 50
 # As if so many seconds had already passed at the usual pace.
 _PRIOR = 3.0
@@ -45,19 +45,22 @@ def costs(
 ) -> dict[str, float | None]:
     """Of the steps after reading, by the names that a build gives them. `kept` models are not trained."""
     size = words / 1e6
-    found: dict[str, float | None] = {
-        "annotate": _DICTIONARY.get(settings.language, _OTHER_DICTIONARY)
-        + _ANNOTATING * size
-        + _A_PAGE * pages
-        + _SOLR_START / cores
-    }
+    forms = size**_FORMS_POWER
+    lemmas = _LEMMAS.get(settings.language, _OTHER_LEMMAS) * forms
+    # Solr starts while the pages are annotated.
+    found: dict[str, float | None] = {"annotate": lemmas + _SOLR_START / cores}
     # German nouns are told by their capitals.
     tagged = {"nouns"} if settings.language == "de" else set()
     for name, model in settings.models.items():
-        tokens, counting = words * _KEPT[model.vocabulary], _COUNTING * size
+        tokens, counting = words * _KEPT[model.vocabulary], _COUNTING[model.vocabulary] * lemmas
         if model.vocabulary in _TAGGING.keys() - tagged:
             tagged.add(model.vocabulary)
-            counting += _TAGGER + _TAGGING[model.vocabulary] * size**_TAGGING_POWER / cores
+            tagging = _TAGGING[model.vocabulary] * forms
+            if model.vocabulary == "entities" and cores > 1:
+                # A worker has been finding the names since the start.
+                counting += max(_TAGGER + tagging - sum(filter(None, found.values())), 0)
+            else:
+                counting += _TAGGER + tagging / cores
         if model.mallet_state:
             found[f"import {name}"] = counting
         elif name in kept:
@@ -67,7 +70,7 @@ def costs(
             }
         else:
             found |= {f"count {name}": counting, f"train {name}": training_cost(model, tokens, pages, cores)}
-    return found | {"bundle": _BUNDLING * size, "index": _SOLR + _INDEXING * size / min(cores, 4)}
+    return found | {"bundle": _BUNDLING * size, "index": _NEW_INDEX + _INDEXING * size / min(cores, 4)}
 
 
 def spoken(seconds: float) -> str:

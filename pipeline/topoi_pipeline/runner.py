@@ -1,5 +1,6 @@
 """What every stage is handed: a cache, workers and progress bars."""
 
+import atexit
 import gc
 import multiprocessing
 import os
@@ -13,6 +14,7 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
+from importlib import import_module
 from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import Any, TypeVar
@@ -86,6 +88,11 @@ class Runner:
         is_local = isinstance(self.executor, _Pool) and loky.cpu_count() > 1
         return is_local and psutil.virtual_memory().available > memory
 
+    def preload(self, module: str) -> None:
+        """Have the workers for two jobs aside load a module now, while this process is busy with its own."""
+        for _ in range(2 * self.has_room(0)):
+            self.aside(partial(_load, module))
+
     def aside(self, job: Callable[["Runner"], Result]) -> Callable[[], Result]:
         """Start a picklable job in a worker, and return a function that waits for its result."""
         assert self.executor
@@ -99,6 +106,10 @@ class Runner:
         return result
 
 
+def _load(module: str, _runner: Runner) -> None:
+    import_module(module)
+
+
 def _by_itself(job: Callable[[Runner], Result], cache: Path) -> tuple[Result, set[Path]]:
     return job(runner := Runner(cache)), runner.used
 
@@ -106,6 +117,8 @@ def _by_itself(job: Callable[[Runner], Result], cache: Path) -> tuple[Result, se
 @contextmanager
 def collecting_seldom() -> Iterator[None]:
     """The stages keep millions of small objects, which Python would search for cycles again and again."""
+    # Once more at the exit, which would take seconds.
+    atexit.register(gc.freeze)
     before = gc.get_threshold()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:

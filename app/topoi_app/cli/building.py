@@ -9,6 +9,9 @@ import typer
 if TYPE_CHECKING:
     from topoi.project import Project
 
+# Smaller sources may never need a worker.
+_BYTES_FOR_WORKERS = 2_000_000
+
 ProjectFolder = Annotated[Path, typer.Argument(metavar="PROJECT", help="The folder with corpus.toml.")]
 SkipUnreadable = Annotated[
     bool, typer.Option("--skip-unreadable", help="Go on without sources that cannot be read.")
@@ -49,19 +52,23 @@ def build(
     project = open_project(folder)
     options = {"skip_unreadable": skip_unreadable, "keep_models": keep_models}
     corrections = for_models(project)
-    if not force and (record := already_built(project, Inputs(project, corrections), **options)):
+    inputs = Inputs(project, corrections)
+    if not force and (record := already_built(project, inputs, **options)):
         typer.echo(f"Nothing has changed since build {record.build}, which stays published.")
         return
     # Only now, since loading the stages takes longer than all of that.
     from rich.console import Console
     from rich.table import Column, Table
 
-    from topoi_pipeline import build as pipeline
     from topoi_pipeline.cluster import dask_executor
-    from topoi_pipeline.runner import running
+    from topoi_pipeline.runner import collecting_seldom, running
 
     cluster = dask_executor(dask, project) if dask else nullcontext()
-    with cluster as executor, running(project.cache, Console(stderr=True), executor) as runner:
+    with cluster as executor, running(project.cache, Console(stderr=True), executor) as runner, collecting_seldom():
+        if sum(stamp[1] for stamp in inputs.files.values() if stamp) > _BYTES_FOR_WORKERS:
+            runner.preload("topoi_pipeline.prepare")
+        from topoi_pipeline import build as pipeline
+
         report = pipeline.build(project, runner, corrections=corrections, force=force, **options)
     if report.unchanged:
         typer.echo(f"The sources give the same pages as in build {report.build}, which stays published.")
