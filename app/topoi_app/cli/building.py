@@ -64,7 +64,11 @@ def build(
     from topoi_pipeline.runner import collecting_seldom, running
 
     cluster = dask_executor(dask, project) if dask else nullcontext()
-    with cluster as executor, running(project.cache, Console(stderr=True), executor) as runner, collecting_seldom():
+    with (
+        cluster as executor,
+        running(project.cache, Console(stderr=True), executor) as runner,
+        collecting_seldom(),
+    ):
         if sum(stamp[1] for stamp in inputs.files.values() if stamp) > _BYTES_FOR_WORKERS:
             runner.preload("topoi_pipeline.prepare")
         from topoi_pipeline import build as pipeline
