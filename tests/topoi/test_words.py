@@ -1,5 +1,4 @@
 import random
-import re
 import unicodedata
 
 import numpy as np
@@ -91,7 +90,9 @@ def test_a_key_is_the_same_in_every_unicode_form_and_when_taken_twice(seed):
 def test_pages_are_indexed_under_the_keys_that_queries_and_snippets_use(seed):
     pages = texts(seed)
     indexed = Keys(tokenise(pa.array(pages)), ()).pages().to_pylist()
-    assert [re.sub(r"\|\S+", "", page) for page in indexed] == [" ".join(words.keys(page)) for page in pages]
+    # Each further string begins with a second key for the place before.
+    places = [first.split() + [key for each in rest for key in each.split()[1:]] for first, *rest in indexed]
+    assert places == list(map(words.keys, pages))
 
 
 @pytest.mark.parametrize(
