@@ -12,7 +12,7 @@ from topoi.model_settings import ModelSettings
 from topoi.settings import Settings
 
 # Seconds of one core, from builds of four corpora. Millions of words are the unit.
-_BUNDLING, _INDEXING = 0.15, 1.0
+_BUNDLING, _INDEXING = 0.15, 1.4
 _TAGGER, _SOLR_START, _NEW_INDEX = 2.0, 4.0, 2.0
 # Most work is done once a form, and forms grow more slowly than the text.
 _FORMS_POWER = 0.65
@@ -22,7 +22,7 @@ _TAGGING = {"nouns": 5.0, "entities": 4.5}
 _COUNTING = {"nouns": 0.3, "entities": 0.05, "lexicon": 0.07, "words": 0.4}
 # Of all words, those that a vocabulary keeps; and a million of them in one sweep of the sampler.
 _KEPT = {"nouns": 0.22, "entities": 0.035, "lexicon": 0.06, "words": 0.4}
-_SWEEP = 0.03
+_SWEEP = 0.048
 _INFERRING_SWEEPS = 50
 # As if so many seconds had already passed at the usual pace.
 _PRIOR = 3.0
