@@ -90,7 +90,7 @@ def test_a_removed_volume_disappears(folder, rebuild, count):
     (folder / "pages/part0.jsonl").unlink()
     assert rebuild() == ["models"]
     assert count("volume:v0") == 0 and "v0" not in bundle_of(folder).pages["volume"].to_pylist()
-    assert sorted(stage for stage, *_ in entries(folder)) == ["models", "read", "tokens"]
+    assert sorted(stage for stage, *_ in entries(folder)) == ["models", "read", "signatures", "tokens"]
 
 
 def test_an_added_model_is_trained_alone(folder, rebuild, count):

@@ -22,6 +22,7 @@ FOR_COMMANDS = {
     "topoi.solr.download": {"solr_prefix"},
     "topoi.solr.indexes": {"_count", "new_index", "holder"},
     "topoi.solr.runtime": {"failure"},
+    "topoi.table_sieve": {"keywords"},
     "topoi_app.routes.guard.proxy": {"clean_root_path"},
     "topoi_app.workspace.accounts": {"_hashed", "existing", "vacant", "add", "adopt"},
     "topoi_app.workspace.database": {"_migrate"},
