@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import psutil
+from scipy.sparse import csr_array
 
 from topoi.arrays import row_of
 from topoi.bags import Bags
@@ -39,6 +40,8 @@ class Point:
     cpu_seconds: float
     # For each token.
     log_likelihood: float
+    # Of the state at this sweep, where it can be read.
+    topic_words: csr_array | None = None
 
 
 class Clock:
@@ -53,8 +56,8 @@ class Clock:
         self.seconds += time.perf_counter() - self._started[0]
         self.cpu_seconds += time.process_time() - self._started[1]
 
-    def point(self, sweeps: int, log_likelihood: float) -> Point:
-        return Point(sweeps, self.seconds, self.cpu_seconds, log_likelihood)
+    def point(self, sweeps: int, log_likelihood: float, topic_words: csr_array | None = None) -> Point:
+        return Point(sweeps, self.seconds, self.cpu_seconds, log_likelihood, topic_words)
 
 
 def tomotopy(job: Job) -> Iterator[Point]:

@@ -3,8 +3,9 @@
     python bench/sampler.py SOURCE... --mallet FOLDER [--topics 25 500] [--peers tomotopy topica]
 
 MALLET runs first and sets the goal: its log-likelihood after `--sweeps`. The others run until they reach it.
-Then come the coherence of both models, the inference of pages, and the exchange of state files.
-Topoi's time includes laying out the tokens; no one's includes reading files or compiling.
+NPMI is the mean coherence of the state at that sweep. Then come the inference of pages and the exchange of
+state files. Topoi's sweeps and time include its warm sweeps and laying out the tokens; no one's time includes
+reading files or compiling.
 """
 
 import argparse
@@ -13,7 +14,6 @@ import itertools
 import json
 import tempfile
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,6 +21,7 @@ import numpy as np
 import peers
 from peers import ALPHA_SUM, BETA, STEP, Clock, Job, Mallet, Point
 
+from topoi.arrays import grouping
 from topoi.bags import Bags
 from topoi.model import Model
 from topoi.model_settings import ModelSettings
@@ -30,12 +31,14 @@ from topoi_pipeline.models.algorithm import Topics
 from topoi_pipeline.models.export import export_model
 from topoi_pipeline.models.mallet import import_model
 from topoi_pipeline.models.mixtures import pruned
+from topoi_pipeline.models.quality import coherence
 from topoi_pipeline.models.sampler import Sampler, log_likelihood
 from topoi_pipeline.models.train import train_model
 from topoi_pipeline.prepare import prepare
 from topoi_pipeline.runner import Runner
 
 INFERRED_TOKENS = 500_000
+MOST_SWEEPS = 100_000
 
 
 def read_bags(options: argparse.Namespace, runner: Runner) -> Bags:
@@ -49,19 +52,19 @@ def read_bags(options: argparse.Namespace, runner: Runner) -> Bags:
     return replace(bags, words=words, counts=bags.counts[bags.counts.sum(axis=1) > 0].sorted_indices())
 
 
+def settings_of(job: Job, sweeps: int) -> ModelSettings:
+    equal = {"topics": job.topics, "iterations": sweeps, "seed": job.seed, "blocks": job.threads}
+    return ModelSettings(**equal, alpha=ALPHA_SUM, beta=BETA, optimise_alpha=False)
+
+
 def topoi(job: Job) -> Iterator[Point]:
-    alpha, clock = np.full(job.topics, ALPHA_SUM / job.topics), Clock()
-    Sampler(job.bags.counts[:10], job.topics, job.seed).sweep(alpha, BETA)
-    with ThreadPoolExecutor(job.threads) as threads:
+    Sampler(job.bags.counts[:10], job.topics, job.seed).sweep(np.ones(job.topics), BETA)
+    states, clock = gibbs.chain(job.bags.counts, settings_of(job, MOST_SWEEPS)), Clock()
+    for sweeps in range(STEP, MOST_SWEEPS, STEP):
         with clock:
-            sampler = Sampler(job.bags.counts, job.topics, job.seed, job.threads, threads)
-        for sweeps in itertools.count(STEP, STEP):
-            with clock:
-                for _ in range(STEP):
-                    sampler.sweep(alpha, BETA)
-            yield clock.point(
-                sweeps, log_likelihood(sampler.page_topics(), sampler.word_topics(), alpha, BETA)
-            )
+            *_, (sampler, alpha) = itertools.islice(states, STEP)
+        words = sampler.word_topics()
+        yield clock.point(sweeps, log_likelihood(sampler.page_topics(), words, alpha, BETA), words.T.tocsr())
 
 
 def race(points: Iterator[Point], goal: Point) -> tuple[Point | None, Point | None]:
@@ -75,14 +78,16 @@ def race(points: Iterator[Point], goal: Point) -> tuple[Point | None, Point | No
     return equal_sweeps, reached
 
 
-def show(title: str, points: dict[str, Point | None]) -> None:
-    print(f"  {title:34} sweeps  seconds      CPU  log-likelihood  over Topoi: seconds    CPU")
+def show(job: Job, title: str, points: dict[str, Point | None]) -> None:
+    print(f"  {title:34} sweeps  seconds      CPU  log-likelihood   NPMI  over Topoi: seconds    CPU")
     ours = points["Topoi"]
     for name, point in points.items():
         if not point:
             print(f"    {name:32} not reached")
             continue
         times = f"{point.sweeps:6} {point.seconds:8.2f} {point.cpu_seconds:8.2f} {point.log_likelihood:15.3f}"
+        scored = point.topic_words is not None
+        times += f"{coherence(point.topic_words, job.bags.counts).mean():7.3f}" if scored else " " * 7
         ratios = (
             ours and f"{point.seconds / ours.seconds:19.1f}x {point.cpu_seconds / ours.cpu_seconds:5.1f}x"
         )
@@ -121,9 +126,8 @@ def compare_inference(job: Job, model: Model, mallet: Mallet, folder: Path) -> N
 
     spent = full.seconds - idle.seconds, full.cpu_seconds - idle.cpu_seconds
     points = {"MALLET": Point(100, *spent, fit(theirs))}
-    show(
-        f"inferring {counts.shape[0]:,} pages", points | {"Topoi": clock.point(gibbs.INFER_SWEEPS, fit(ours))}
-    )
+    points["Topoi"] = clock.point(gibbs.INFER_SWEEPS, fit(ours))
+    show(job, f"inferring {counts.shape[0]:,} pages", points)
 
 
 def check_export(job: Job, model: Model, mallet: Mallet, folder: Path) -> None:
@@ -147,20 +151,22 @@ def compare(job: Job, options: argparse.Namespace, documents: Path, runner: Runn
     theirs = Model.load(import_model("bench", folder / "state.gz", list(map(str, range(pages))), runner))
     rescored = log_likelihood(theirs.mixtures, theirs.topic_words.T.tocsr(), theirs.alpha, theirs.beta)
     print(f"  MALLET's state imports; log-likelihood {rescored:.3f}, in its log {goal.log_likelihood:.3f}")
-    goal = replace(goal, log_likelihood=max(rescored, goal.log_likelihood))
+    # The import numbers the words anew.
+    ours = {word: column for column, word in enumerate(job.bags.words)}
+    columns = np.array([ours[word.replace(" ", "_")] for word in theirs.bags.words])
+    in_order = theirs.topic_words @ grouping(columns, len(ours))
+    goal = replace(goal, log_likelihood=max(rescored, goal.log_likelihood), topic_words=in_order)
     runs = {"tomotopy": peers.tomotopy(job), "topica": peers.topica(job, options.sweeps * 5 // 4)}
     results = {"MALLET": (goal, goal)} | {name: race(runs[name], goal) for name in options.peers}
     results["Topoi"] = race(topoi(job), goal)
-    show("equal sweeps", {name: result[0] for name, result in results.items()})
-    show("to MALLET's log-likelihood", {name: result[1] for name, result in results.items()})
+    show(job, "equal sweeps", {name: result[0] for name, result in results.items()})
+    show(job, "to MALLET's log-likelihood", {name: result[1] for name, result in results.items()})
 
-    if "coherence" in options.also or "export" in options.also:
-        equal = {"topics": job.topics, "iterations": options.sweeps, "seed": job.seed, "blocks": job.threads}
-        settings = ModelSettings(**equal, alpha=ALPHA_SUM, beta=BETA, optimise_alpha=False)
-        ours = Model.load(train_model("bench", job.bags, settings, np.ones(pages, bool), runner))
-        print(f"  NPMI: MALLET {theirs.coherence.mean():.3f}, Topoi {ours.coherence.mean():.3f}")
     if "export" in options.also:
-        check_export(job, ours, mallet, folder)
+        model = Model.load(
+            train_model("bench", job.bags, settings_of(job, STEP), np.ones(pages, bool), runner)
+        )
+        check_export(job, model, mallet, folder)
     if "inference" in options.also:
         compare_inference(job, theirs, mallet, folder)
 
@@ -172,7 +178,7 @@ def main() -> None:
         "--mallet", type=Path, required=True, help="the folder with MALLET's class/ and dist/"
     )
     parser.add_argument("--peers", nargs="*", choices=["tomotopy", "topica"], default=[])
-    checks = ["coherence", "inference", "export"]
+    checks = ["inference", "export"]
     parser.add_argument("--also", nargs="*", choices=checks, default=checks)
     parser.add_argument("--language", default="de")
     parser.add_argument("--vocabulary", default="nouns")
