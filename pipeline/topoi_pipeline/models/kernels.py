@@ -81,7 +81,7 @@ def _uniform(bits: uint64, part: int) -> float32:
 
 
 @step
-def _pick(sums: lanes.Lanes, target: float32, partial: np.ndarray, last: uint64, u: float32) -> uint64:
+def _pick(sums: lanes.Vector, target: float32, partial: np.ndarray, last: uint64, u: float32) -> uint64:
     """Draw a position: its lane by `target`, then its step by bisecting. The last step is at `last`."""
     position = lane = lanes.first_above(lanes.running_sums(sums), target)
     steps = last // _STEP + _1

@@ -33,12 +33,12 @@ def step(function: Callable[..., Any]) -> Any:
     return njit(error_model="numpy", forceinline=True)(function)
 
 
-class Lanes(types.Type):
+class Vector(types.Type):
     """Numba's name for a register of sixteen floats."""
 
 
-_LANES = Lanes("lanes")
-register_model(Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, _FLOATS))
+_LANES = Vector("lanes")
+register_model(Vector)(lambda manager, kind: models.PrimitiveModel(manager, kind, _FLOATS))
 
 
 def _operation(result: Any, *parameters: Any) -> Callable[[Callable[..., Any]], Any]:
