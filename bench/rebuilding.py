@@ -8,6 +8,7 @@ ones. All times are wall time.
 
 import argparse
 import os
+import shutil
 from itertools import groupby
 from pathlib import Path
 
@@ -17,24 +18,26 @@ from bench.whole_build import chosen_lines, topoi, write_project
 from topoi.files import scratch_folder
 
 
-def measure(folder: Path, sources: list[str], every: int, language: str) -> None:
+def lay_out(folder: Path, sources: list[str], every: int, language: str) -> Path:
     (pages := folder / "pages").mkdir(parents=True)
     volumes = groupby(chosen_lines(sources, every), lambda line: orjson.loads(line)["volume"])
     for number, (_, lines) in enumerate(volumes):
         (pages / f"{number:05}.jsonl").write_bytes(b"".join(lines))
     files = sorted(pages.iterdir())
-    added = files.pop(len(files) // 2)
-    held = added.rename(folder / "held")
-    whole = topoi("the first build", write_project(folder, ["pages"], language))
+    (folder / "held").mkdir()
+    shutil.move(files[len(files) // 2], folder / "held")
+    return write_project(folder, ["pages"], language)
 
+
+def rebuild(folder: Path, whole: float) -> None:
     def again(name: str, *options: str) -> None:
         print(f"{topoi(name, folder, *options) / whole:.1%} of the first build", flush=True)
 
     again("nothing changed")
-    for path in files:
+    for path in (folder / "pages").iterdir():
         os.utime(path)
     again("every file touched")
-    held.rename(added)
+    shutil.move(next((folder / "held").iterdir()), folder / "pages")
     again("one volume added", "--keep-models")
 
 
@@ -48,7 +51,8 @@ def main() -> None:
     parser.add_argument("--keep", type=Path)
     given = parser.parse_args()
     with scratch_folder() as scratch:
-        measure(given.keep or scratch, given.sources, given.every, given.language)
+        folder = lay_out(given.keep or scratch, given.sources, given.every, given.language)
+        rebuild(folder, topoi("the first build", folder))
 
 
 if __name__ == "__main__":
