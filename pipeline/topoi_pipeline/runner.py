@@ -150,9 +150,10 @@ class _Pool(loky.ProcessPoolExecutor):
 def _pool() -> Iterator[Executor]:
     # Every core has a worker already.
     one_thread = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1")
-    # A worker that a large job has bloated is replaced, and that is no news.
-    warnings.filterwarnings("ignore", "A worker stopped while some jobs")
-    pool = _Pool(initializer=_follow, initargs=[os.getpid()], env=one_thread)
+    # A worker that a large job has bloated is replaced, and that is no news. spaCy alone must not count.
+    warnings.filterwarnings("ignore", "A worker (stopped|was restarted) while some jobs")
+    env = one_thread | {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e9"}
+    pool = _Pool(initializer=_follow, initargs=[os.getpid()], env=env)
     try:
         yield pool
     except (BrokenProcessPool, MemoryError) as error:
