@@ -25,6 +25,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
 from topoi.errors import TopoiError
+from topoi.files import clear_drafts
 from topoi_pipeline.forecast import Forecast
 
 Item = TypeVar("Item")
@@ -130,8 +131,13 @@ def collecting_seldom() -> Iterator[None]:
 @contextmanager
 def running(cache: Path, console: Console, executor: Executor | None = None) -> Iterator[Runner]:
     """A runner with progress bars, on `executor` or else on a local pool of processes."""
-    with nullcontext(executor) if executor else _pool() as workers, _progress(console) as progress:
-        yield Runner(cache, workers, progress, Forecast(partial(console.out, highlight=False)))
+    try:
+        with nullcontext(executor) if executor else _pool() as workers, _progress(console) as progress:
+            yield Runner(cache, workers, progress, Forecast(partial(console.out, highlight=False)))
+    finally:
+        # A worker that was stopped while it wrote has left its draft, perhaps on a full disk.
+        for stage in cache.glob("*"):
+            clear_drafts(stage)
 
 
 class _Pool(loky.ProcessPoolExecutor):
