@@ -3,7 +3,6 @@
 import json
 import os
 import secrets
-import subprocess
 import threading
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,7 +12,7 @@ import psutil
 import requests
 
 from tests import schoolbooks
-from tests.running import TOPOI
+from tests.running import Command
 from topoi.builds import current_bundle, published
 from topoi.files import fingerprint
 from topoi.project import Project
@@ -142,7 +141,7 @@ def one_sentence(done):
 def _alive(test):
     found = []
     for process in psutil.process_iter():
-        with suppress(psutil.Error):
+        with suppress(psutil.Error, ProcessLookupError):
             if process.status() != psutil.STATUS_ZOMBIE and test(process):
                 found.append(process)
     return found
@@ -158,34 +157,26 @@ def java_of(folder):
     return next((process for process in solr_processes(folder) if process.name() == "java"), None)
 
 
-class Run(subprocess.Popen):
+class Run(Command):
     """A command in the background, whose descendants can be found even after it has died."""
 
-    def __init__(self, *arguments, env, **options):
+    def __init__(self, *arguments, env, before=(), **how):
         self.mark = secrets.token_hex(8)
-        super().__init__(
-            [TOPOI, *map(str, arguments)],
-            env=os.environ | env | {"MARK": self.mark},
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            text=True,
-            start_new_session=True,
-            **options,
-        )
+        super().__init__(*arguments, env=env | {"MARK": self.mark}, before=[os.setsid, *before], **how)
+        self.pid, self.kill = self.process.pid, self.process.kill
 
     def family(self):
-        return _alive(lambda process: process.environ().get("MARK") == self.mark)
+        # The system shows the environment that a program began with, which in a fork lacks the mark.
+        return _alive(
+            lambda process: os.getsid(process.pid) == self.pid or process.environ().get("MARK") == self.mark
+        )
 
     def workers(self):
         return _alive(lambda process: process.ppid() == self.pid and "--process-name" in process.cmdline())
 
-    def finish(self):
-        out, err = self.communicate(timeout=600)
-        return subprocess.CompletedProcess(self.args, self.returncode, out, err)
-
-    def __exit__(self, *error):
+    def stop(self):
         self.kill()
-        super().__exit__(*error)
+        self.process.join()
 
 
 @contextmanager

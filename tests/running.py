@@ -32,7 +32,9 @@ def eventually(condition, seconds=120):
         time.sleep(min(0.02 + 3 * (time.monotonic() - asked), 0.5))
 
 
-def _become(arguments, env, streams, fresh):
+def _become(arguments, env, streams, fresh, before):
+    for step in before:
+        step()
     for number, path in enumerate(streams):
         os.dup2(os.open(path, os.O_RDWR), number)
     if fresh:
@@ -47,16 +49,17 @@ class Command:
     """`topoi` in a process of its own: a fork of `warm.py`, or if `fresh` the installed program.
 
     What it says on standard error goes to the test's own, unless it is to be `heard`.
+    The picklable steps `before` are taken in the new process.
     """
 
-    def __init__(self, *arguments, env=None, typed="", fresh=False, heard=True):
+    def __init__(self, *arguments, env=None, typed="", fresh=False, heard=True, before=()):
         self.arguments, self._folder = [TOPOI, *map(str, arguments)], TemporaryDirectory()
         self._streams = [Path(self._folder.name, name) for name in ("in", "out", "err")[: 2 + heard]]
         for stream, text in zip(self._streams, (typed, "", ""), strict=False):
             stream.write_text(text, encoding="utf-8")
         fresh = fresh or TOPOI != INSTALLED or any(name.startswith(_READ_EARLY) for name in env or ())
         self.process = _forks.Process(
-            target=_become, args=[self.arguments, os.environ | (env or {}), self._streams, fresh]
+            target=_become, args=[self.arguments, os.environ | (env or {}), self._streams, fresh, before]
         )
         self.process.start()
 
@@ -67,7 +70,8 @@ class Command:
         return self._streams[2].read_text(encoding="utf-8")
 
     def finish(self):
-        self.process.join()
+        self.process.join(600)
+        assert not self.process.is_alive(), self.stderr()
         return subprocess.CompletedProcess(
             self.arguments, self.process.exitcode, self.stdout(), self.stderr()
         )

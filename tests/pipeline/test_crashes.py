@@ -4,6 +4,7 @@ import resource
 import shutil
 import signal
 import time
+from functools import partial
 
 import pytest
 
@@ -68,7 +69,8 @@ MOMENTS = {
 @pytest.mark.parametrize("moment", MOMENTS)
 def test_kill_9(folder, solr_env, moment):
     known = build_folders(folder)
-    with Run("build", folder, "--force", env=solr_env) as run:
+    # A fork would be through with indexing too soon.
+    with Run("build", folder, "--force", env=solr_env, fresh=moment == "indexing") as run:
         eventually(lambda: MOMENTS[moment](folder, known))
         time.sleep(random.Random(moment).uniform(0, 0.2))
         assert run.workers()
@@ -77,11 +79,9 @@ def test_kill_9(folder, solr_env, moment):
 
 
 def test_ctrl_c(folder, solr_env):
-    def as_in_a_terminal():
-        """A suite that runs as a background job has inherited an ignored SIGINT."""
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-    with Run("build", folder, "--force", env=solr_env, preexec_fn=as_in_a_terminal) as run:
+    # A suite that runs as a background job has inherited an ignored SIGINT.
+    as_in_a_terminal = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with Run("build", folder, "--force", env=solr_env, fresh=True, before=[as_in_a_terminal]) as run:
         # While it loads its modules.
         eventually(lambda: [worker for worker in run.workers() if worker.cpu_times().user > 0.05])
         os.killpg(run.pid, signal.SIGINT)
@@ -99,10 +99,8 @@ def test_a_killed_worker(folder, solr_env):
 
 @pytest.mark.parametrize("limit", [2_000, 60_000])
 def test_no_room(folder, solr_env, limit):
-    def restrict():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
-
-    with Run("build", folder, "--force", env=solr_env, preexec_fn=restrict) as run:
+    restrict = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (limit, limit))
+    with Run("build", folder, "--force", env=solr_env, before=[restrict]) as run:
         assert f"no room to write to {folder}" in one_sentence(run.finish())
         eventually(lambda: not run.family(), 20)
     assert not remains(folder)

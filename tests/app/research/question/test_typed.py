@@ -92,7 +92,7 @@ def test_every_word_of_every_model_is_found_on_all_the_pages_that_the_model_coun
         view = portal.api(f"words/{word}")
         assert view["pages"] > 0, word
         assert all(
-            portal.get(f"api/{each['link']}").json()["total"]
+            portal.get(f"api/{each['link']}", params={"rows": 0}).json()["total"]
             for m in view["models"]
             for each in m["topics"][:1]
         ), word
