@@ -61,3 +61,8 @@ def main() -> None:
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         sys.exit(f"Error: {place}{error.strerror or error}. Put that right, then run the command again.")
+    except Exception as error:
+        # Libraries that are interrupted as they load raise errors of their own.
+        if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):
+            sys.exit(130)
+        raise
