@@ -100,7 +100,9 @@ def test_a_killed_worker(folder, solr_env):
 @pytest.mark.parametrize("limit", [2_000, 60_000])
 def test_no_room(folder, solr_env, limit):
     restrict = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (limit, limit))
-    with Run("build", folder, "--force", env=solr_env, before=[restrict]) as run:
+    # At the limit, Python would cut a file of bytecode short and keep it.
+    env = solr_env | {"PYTHONDONTWRITEBYTECODE": "1"}
+    with Run("build", folder, "--force", env=env, before=[restrict]) as run:
         assert f"no room to write to {folder}" in one_sentence(run.finish())
         eventually(lambda: not run.family(), 20)
     assert not remains(folder)
