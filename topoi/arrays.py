@@ -23,8 +23,10 @@ def save_matrix(folder: Path, matrix: csr_array) -> None:
     folder.mkdir(parents=True)
     matrix.sort_indices()
     np.save(folder / "shape.npy", matrix.shape)
-    for part in _PARTS:
-        np.save(folder / f"{part}.npy", getattr(matrix, part))
+    kind = np.int32 if max(matrix.nnz, *matrix.shape) < 2**31 else np.int64
+    np.save(folder / "data.npy", matrix.data)
+    for part in _PARTS[1:]:
+        np.save(folder / f"{part}.npy", getattr(matrix, part).astype(kind, copy=False))
 
 
 def load_matrix(folder: Path) -> csr_array:

@@ -4,9 +4,16 @@ A thread cannot be stopped from outside, so the work asks: before and after ever
 at each step of a long loop.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
+from functools import partial
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+_helper = ThreadPoolExecutor(2)
 
 
 class Abandoned(BaseException):
@@ -39,3 +46,18 @@ def delegated(recall: Callable[[], bool]) -> Iterator[None]:
     finally:
         current.recall = None
         stop_if_abandoned()
+
+
+def meanwhile(work: Callable[[], Result]) -> Callable[[], Result]:
+    """Begin work on another thread; call what is returned for its result.
+
+    NumPy and waiting for Solr leave a core free. If no thread has been, the caller does the work itself.
+    """
+    begun = _helper.submit(copy_context().run, work)
+    return lambda: work() if begun.cancel() else begun.result()
+
+
+def side_by_side(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    listed = list(items)
+    others = [meanwhile(partial(work, item)) for item in listed[1:]]
+    return [*map(work, listed[:1]), *(finish() for finish in others)]

@@ -7,14 +7,14 @@ import numpy as np
 from topoi_app.research.corpus import sets
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.memory import remembered
-from topoi_app.research.corpus.sets import Listed, OfCells, PageSet
+from topoi_app.research.corpus.sets import Picked, OfCells, PageSet
 
 
 def members(build: Build, *wanted: PageSet) -> np.ndarray:
     """The pages in all of the sets. The mask is shared, so it must not be changed."""
-    found = _members(build, *(s for s in wanted if not isinstance(s, Listed) and s != sets.EVERYTHING))
+    found = _members(build, *(s for s in wanted if not isinstance(s, Picked) and s != sets.EVERYTHING))
     for each in wanted:
-        found = found & each.mask if isinstance(each, Listed) else found
+        found = found & each.mask if isinstance(each, Picked) else found
     return found
 
 

@@ -82,11 +82,11 @@ def of_terms(build: Build, terms: Iterable[Term]) -> list[TextOccurrences]:
     return [_phrase(build, slots) for slots in [(single,), *phrases]]
 
 
-def on_pages(build: Build, term: Term) -> np.ndarray:
-    """How often each page has it."""
+def on_pages(build: Build, term: Term) -> tuple[np.ndarray, np.ndarray]:
+    """The rows of the pages that have it, and how often each has."""
     if len(term.slots) == 1:
         return text_of(build).on_pages(build.vocabulary.rows_of(term.slots[0]))
-    return np.bincount(_phrase(build, term.slots).row, minlength=build.bundle.manifest.pages)
+    return np.unique(_phrase(build, term.slots).row, return_counts=True)
 
 
 def of_near(build: Build, near: Near) -> list[TextOccurrences]:

@@ -1,12 +1,13 @@
 """Pages in order, by a formula that the index computes or by scores that the portal holds."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
 import orjson
 
 from topoi.corpus import days
+from topoi.errands import meanwhile
 from topoi.solr.fields import draws
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.formulas import Formula
@@ -34,14 +35,30 @@ def ranked(
     *,
     start: int = 0,
     rows: int,
-    breakdowns: Mapping[str, Breakdown] = {},
 ) -> Ranking:
     """The pages that are in all sets."""
     if not isinstance(score, Scores):
-        return build.index.ranked(within, score, order, start=start, rows=rows, breakdowns=breakdowns)
-    counts = build.index.ranked(within, rows=0, breakdowns=breakdowns).counts if breakdowns else {}
+        return build.index.ranked(within, score, order, start=start, rows=rows)
     found = np.flatnonzero(members(build, *within))
-    return Ranking(len(found), _hits(score, first(build, found, score, order, start + rows)[start:]), counts)
+    return Ranking(len(found), _hits(score, first(build, found, score, order, start + rows)[start:]), {})
+
+
+def broken_down(
+    build: Build,
+    within: Sequence[PageSet],
+    score: Score | None,
+    order: str,
+    span: range,
+    breakdowns: Mapping[str, Breakdown],
+) -> tuple[Ranking, Callable[[], Ranking]]:
+    """The same, and what waits for the counts, which the index may still be making."""
+    if not isinstance(score, Scores):
+        found = build.index.ranked(
+            within, score, order, start=span.start, rows=len(span), breakdowns=breakdowns
+        )
+        return found, lambda: found
+    counting = meanwhile(lambda: build.index.ranked(within, rows=0, breakdowns=breakdowns))
+    return ranked(build, within, score, order, start=span.start, rows=len(span)), counting
 
 
 def every(build: Build, within: Sequence[PageSet], score: Score | None, order: str) -> Iterator[Ranked]:

@@ -26,7 +26,7 @@ class OfCells(PageSet):
     conditions: tuple[str, ...] = ()
 
 
-class Listed(PageSet):
+class Picked(PageSet):
     """Pages that the portal has picked. They are spelt out only if the index is asked about them."""
 
     __eq__, __hash__ = object.__eq__, object.__hash__

@@ -55,14 +55,18 @@ class Text:
         """The page at every so many places, since looking is many times faster than searching."""
         return np.repeat(np.arange(len(self.lengths), dtype=np.int32), np.diff(-(-self.starts >> _STRIDE)))
 
-    def on_pages(self, forms: np.ndarray) -> np.ndarray:
-        """How often each page has any of the forms."""
-        common = self.running.bounds[forms + 1] - self.running.bounds[forms] > len(self.starts)
-        counts = np.bincount(self.rows(self._unsorted(forms[~common])), minlength=len(self.lengths))
+    def on_pages(self, forms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The rows of the pages that have any of the forms, and how often each has."""
+        bounds = self.running.bounds
+        common = bounds[forms + 1] - bounds[forms] > len(self.starts)
+        rows = self.rows(self._unsorted(forms[~common]))
+        if not common.any():
+            return np.unique(rows, return_counts=True)
+        counts = np.bincount(rows, minlength=len(self.lengths))
         for form in forms[common].tolist():
-            places = self.running.places[self.running.bounds[form] : self.running.bounds[form + 1]]
+            places = self.running.places[bounds[form] : bounds[form + 1]]
             counts += np.diff(np.searchsorted(places, self._ends), prepend=0)
-        return counts
+        return np.flatnonzero(counts), counts[counts > 0]
 
     def pages_with_pair(self, first: int, second: int) -> int:
         """How many have the one form just before the other. Neither has a hyphen."""

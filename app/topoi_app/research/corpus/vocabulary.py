@@ -89,6 +89,9 @@ class Vocabulary:
         self.lemma_pages = bundle.lemmas["pages"].to_numpy()
         self._stems = bundle.lemmas["stem"].to_numpy()
         self._by_stem = grouping(self._stems, self._stems.max(initial=0) + 1).T.tocsr()
+        # The lemmas that can be related words, and each lemma's number among them.
+        self.relatable = np.flatnonzero(self.lemma_pages)
+        self.relatable_number = np.cumsum(self.lemma_pages > 0, dtype=np.int32) - 1
         self._by_key, self._by_modern = Lookup(self.table["key"]), Lookup(self.table["modern"])
         self._by_lemma = Lookup(bundle.lemmas["key"])
         keys = self.table["key"].combine_chunks()

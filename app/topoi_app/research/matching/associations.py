@@ -98,7 +98,9 @@ class SeedPages:
 
     def across_works(self, values: csr_array) -> tuple[np.ndarray, np.ndarray]:
         """Each column's sum by strength; and the same where its main work counts only as much as the next."""
-        by_work = (self.works.multiply(self.strengths).tocsr() @ values).tocsc()
+        works = self.works
+        weighted = csr_array((self.strengths[works.indices], works.indices, works.indptr), works.shape)
+        by_work = (weighted @ values).tocsc()
         column = np.repeat(np.arange(by_work.shape[1]), np.diff(by_work.indptr))
         first, second = np.zeros((2, by_work.shape[1]))
         np.maximum.at(first, column, by_work.data)
@@ -195,14 +197,16 @@ def related_words(build: Build, sample: SeedPages) -> list[Related]:
     vocabulary, strengths = build.vocabulary, sample.strengths
     anywhere = sample.scale * strengths.sum() / build.first_printings
     typical = strengths @ strengths / strengths.sum()
-    present = build.bundle.page_lemmas[sample.rows]
+    present = _present(build, sample.rows)
+    met = np.bincount(present.indices)
+    own = np.flatnonzero(met >= _FEWEST_MEETINGS)
     # Most words fall short even before anything is discounted.
-    most = strengths @ present
-    lemmas = np.flatnonzero(np.bincount(present.indices) >= _FEWEST_MEETINGS)
     needed = 0.999 * (anywhere + FAINTEST_WORD * typical) / sample.scale
-    lemmas = lemmas[most[lemmas] >= needed * (vocabulary.lemma_pages[lemmas] + _DOUBT)]
-    present, pages = present[:, lemmas], vocabulary.lemma_pages[lemmas]
-    met = np.bincount(present.indices, minlength=len(lemmas))
+    own = own[
+        (strengths @ present)[own] >= needed * (vocabulary.lemma_pages[vocabulary.relatable[own]] + _DOUBT)
+    ]
+    present, met, lemmas = present[:, own], met[own], vocabulary.relatable[own]
+    pages = vocabulary.lemma_pages[lemmas]
     # What only the luck of the draw may have brought together is discounted, and no word meets the seeds on
     # more pages than it has.
     scale = sample.scale * (1 - np.sqrt((1 - 1 / sample.scale) / met))
@@ -222,6 +226,13 @@ def related_words(build: Build, sample: SeedPages) -> list[Related]:
         weights[lemma] = max(weights.get(lemma, 0), alike**1.5)
     families = vocabulary.families(np.array(list(weights)))
     return list(map(Related, weights, families, (weight / usual for weight in weights.values())))
+
+
+def _present(build: Build, rows: np.ndarray) -> csr_array:
+    """Pages by the relatable lemmas, which are few enough for a sum over each to be cheap."""
+    found, vocabulary = build.bundle.page_lemmas[rows], build.vocabulary
+    parts = found.data, vocabulary.relatable_number.take(found.indices), found.indptr
+    return csr_array(parts, (len(rows), len(vocabulary.relatable)))
 
 
 def _weighed(build: Build, rows: np.ndarray, present: csr_array, weights: dict[int, float]) -> np.ndarray:
@@ -249,7 +260,7 @@ def _relatives(
     rows, _total = _drawn(build, having, sample.excluded, SAMPLE // 3)
     others = {lemma: weight for lemma, weight in weights.items() if lemma not in kin}
     anywhere = sum(weight * pages[lemma] for lemma, weight in others.items()) / build.first_printings / 2
-    present = bundle.page_lemmas[rows][:, [*others, *kin]].toarray()
+    present = _present(build, rows)[:, build.vocabulary.relatable_number[[*others, *kin]]].toarray()
     company, having = _weighed(build, rows, present[:, : len(others)], others), present[:, len(others) :]
     lift = np.minimum((company - anywhere) / max(usual - anywhere, 1e-9), 2) @ having
     for lemma, alike in zip(kin.tolist(), (lift / (having.sum(axis=0) + _DOUBT)).tolist(), strict=True):

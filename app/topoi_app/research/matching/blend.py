@@ -93,10 +93,10 @@ def seed_evidence(build: Build, seeds: tuple[Term, ...], home: str | None) -> tu
     rarities = {seed: rarity(build, seed) for seed in seeds}
     rarest, doubt = max(rarities.values()), np.ones(build.bundle.manifest.pages, np.float32)
     for seed, own in rarities.items():
-        counts, weight = occurrences.on_pages(build, seed), ONE_SEED * own / rarest
-        rows = np.flatnonzero(counts > 0)
+        (rows, counts), weight = occurrences.on_pages(build, seed), ONE_SEED * own / rarest
+        rows = rows.astype(np.intp)
         half = postings.lengths(build, home)[rows] * slope + (K1 * (1 - B) + slope)
-        doubt[rows] *= weight / (counts[rows].astype(np.float32) / half + 1) + (1 - weight)
+        doubt[rows] *= weight / (counts.astype(np.float32) / half + 1) + (1 - weight)
     rows = np.flatnonzero(doubt < 1)
     return rows, 1 - doubt[rows]
 

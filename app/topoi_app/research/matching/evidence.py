@@ -1,14 +1,16 @@
 """The evidence that a page gives for a concept, from 0 to 1, in each of the three rankings."""
 
 from collections.abc import Sequence
+from functools import partial
 
+from topoi.errands import side_by_side
 from topoi_app.research.corpus import sets
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.formulas import Formula
 from topoi_app.research.corpus.members import outside
 from topoi_app.research.corpus.memory import remembered
 from topoi_app.research.corpus.ranking import Score
-from topoi_app.research.corpus.sets import Listed, PageSet
+from topoi_app.research.corpus.sets import Picked, PageSet
 from topoi_app.research.matching import blend, learnt, scoring
 from topoi_app.research.matching.blend import Blend, Evidence, Harmonic
 from topoi_app.research.matching.concepts import Concept
@@ -63,7 +65,7 @@ def matching(
 ) -> PageSet:
     """The pages with any evidence for each concept, and as much as the cut."""
     if rank == "blend" and concepts:
-        return _reaching(build, tuple(blended(build, concept) for concept in concepts), cut, tuple(but))
+        return _reaching(build, tuple(side_by_side(partial(blended, build), concepts)), cut, tuple(but))
     wanted = []
     for concept in concepts:
         if rank == "paper":
@@ -76,8 +78,8 @@ def matching(
 
 
 @remembered(32)
-def _reaching(build: Build, each: tuple[Evidence, ...], cut: float, but: tuple[PageSet, ...]) -> Listed:
+def _reaching(build: Build, each: tuple[Evidence, ...], cut: float, but: tuple[PageSet, ...]) -> Picked:
     mask = outside(build, but)
     for own in each:
         mask = mask & own.reached & (own.values >= cut)
-    return Listed(mask)
+    return Picked(mask)

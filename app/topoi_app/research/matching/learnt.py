@@ -85,7 +85,7 @@ def taught(build: Build, blend: Blend, learnt: Learnt) -> Evidence:
 
 
 @dataclass(frozen=True)
-class Doubt(Scores):
+class Undecided(Scores):
     """Highest where a taught concept's odds are nearest to even."""
 
     evidence: Evidence

@@ -1,10 +1,11 @@
 """Which pages a question is about. Totals, facets, charts and comparisons all count these same pages."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
+from topoi.errands import side_by_side
 from topoi.errors import TopoiError
 from topoi.i18n import _
 from topoi_app.research.corpus import ranking, sets
@@ -36,7 +37,7 @@ class Selection:
             raise TopoiError(_("The first year is after the last one; swap them."))
         self.query = with_own_switches(build, query)
         self.keywords = keywords.parse(build, self.query.q)[0] if query.q else None
-        self.concepts = [concept_of(build, self.query, text) for text in self.query.concept]
+        self.concepts = side_by_side(partial(concept_of, build, self.query), self.query.concept)
         # Less those that only exclude.
         self.sought = [concept for concept in self.concepts if not concept.only_excludes]
         self.cut = evidence.DEFAULT_CUTS[query.rank] if query.cut is None else query.cut

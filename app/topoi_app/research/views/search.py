@@ -99,38 +99,33 @@ def search(selection: Selection, *, fold_by_default: bool = False) -> Results:
     end = query.start + query.rows
     # More rows cost little, and a second request as much as the first.
     enough = (3 * end + 10) * build.bundle.manifest.pages // build.first_printings
-    start, rows = (0, enough) if folding else (query.start, query.rows)
-    found = ranking.ranked(
-        build,
-        [*selection.scope, match],
-        selection.score(),
-        query.sort,
-        start=start,
-        rows=rows,
-        breakdowns=breakdowns,
+    span = range(enough) if folding else range(query.start, end)
+    found, counting = ranking.broken_down(
+        build, [*selection.scope, match], selection.score(), query.sort, span, breakdowns
     )
-    ranked, has_more, years = found.hits, end < found.total, found.counts[".year"]
+    ranked, has_more = found.hits, end < found.total
     if folding:
         while len(folded := list(selection.folded(ranked))) <= end and len(ranked) < found.total:
             ranked = selection.top(4 * len(ranked))
         ranked, has_more = folded[query.start : end], len(folded) > end
+    hits, notices, counts = explain(selection, ranked), selection.notices, counting().counts
     seeded_pages, seeded_matches = (
-        found.counts.get(name, {}).get("", 0) for name in (".seeded", ".seeded matches")
+        counts.get(name, {}).get("", 0) for name in (".seeded", ".seeded matches")
     )
     typed = keywords.typed_words(selection.keywords) if selection.keywords else []
     return Results(
         build.id,
-        selection.notices,
+        notices,
         query.rank,
         selection.cut,
         readings(selection),
         found.total,
         seeded_pages - seeded_matches,
         has_more,
-        explain(selection, ranked),
-        read_facets(selection, found.counts),
-        years,
-        found.total - sum(years.values()),
+        hits,
+        read_facets(selection, counts),
+        counts[".year"],
+        found.total - sum(counts[".year"].values()),
         keywords.describe(selection.keywords) if selection.keywords else None,
         {word.plain.text: list(map(WordChoice.of, word.forms)) for word in typed},
         [] if found.total else causes(selection, "search"),

@@ -4,10 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
-from scipy.sparse import diags_array
 from scipy.spatial.distance import squareform
 
-from topoi.matching import unit_rows
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.memory import remembered
 from topoi_app.research.corpus.topics import TopicId, largest
@@ -15,6 +13,7 @@ from topoi_app.research.matching.associations import HOLDING, seed_shares
 from topoi_app.research.matching.concepts import Concept
 from topoi_app.research.matching.passages import Marker
 from topoi_app.research.matching.references import Sample, distinct, samples
+from topoi_app.research.stats.uncertainty import divide
 
 # The share of the seeds' occurrences that a sense must have.
 FAINTEST_SENSE = 0.12
@@ -49,15 +48,27 @@ def _groups(build: Build, seeds: tuple[str, ...]) -> list[_Group]:
     return []
 
 
+@remembered()
+def _telling(build: Build, name: str) -> np.ndarray:
+    """A word tells more the fewer topics have it among their top words."""
+    topics = build.models[name]
+    return np.log((topics.model.topics + 1) / np.diff(topics.top_by_word.indptr).clip(1))
+
+
 def _groups_in(build: Build, name: str, seeds: tuple[str, ...], shares: np.ndarray) -> list[_Group]:
     topics, numbers = build.models[name], largest(shares * (shares >= HOLDING), MOST_TOPICS)
     if len(numbers) < 2:
         return []
-    telling = np.log((topics.model.topics + 1) / np.diff(topics.top_by_word.indptr).clip(1))
+    telling = _telling(build, name).copy()
     telling[[column for seed in seeds if (column := build.column(name, seed)) is not None]] = 0
-    weights = diags_array(1 / topics.model.topic_sizes[numbers]) @ topics.model.topic_words[numbers]
-    profiles = unit_rows(weights.sqrt().multiply(telling).tocsr())
-    distances = squareform(np.maximum(1 - (profiles @ profiles.T).toarray(), 0), checks=False)
+    weights = topics.model.topic_words[numbers].astype(float)
+    weights.data /= np.repeat(topics.model.topic_sizes[numbers], np.diff(weights.indptr))
+    profiles = weights.sqrt()
+    profiles.data *= telling[profiles.indices]
+    products = (profiles @ profiles.T).toarray()
+    lengths = np.sqrt(products.diagonal())
+    cosines = divide(products, np.outer(lengths, lengths))
+    distances = squareform(np.maximum(1 - cosines, 0), checks=False)
     clusters = fcluster(linkage(distances, "average"), 1 - APART, "distance")
     found = []
     for members in (clusters == cluster for cluster in np.unique(clusters)):

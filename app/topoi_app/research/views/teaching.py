@@ -11,7 +11,7 @@ from topoi_app.research.corpus.index import Breakdown
 from topoi_app.research.corpus.members import members
 from topoi_app.research.corpus.sets import PageSet
 from topoi_app.research.matching import evidence, lessons
-from topoi_app.research.matching.learnt import Doubt
+from topoi_app.research.matching.learnt import Undecided
 from topoi_app.research.matching.references import Reference, references
 from topoi_app.research.matching.selection import Selection
 from topoi_app.research.question import keywords
@@ -122,7 +122,7 @@ def next_pages(selection: Selection) -> list[int]:
         return [*selection.scope, evidence.matching(build, [concept], "blend", cut, unwanted)]
 
     if concept.learnt:
-        doubt = Doubt(evidence.blended(build, concept))
+        doubt = Undecided(evidence.blended(build, concept))
         hits = ranking.ranked(build, open_pages(0), doubt, rows=10 * ROUND).hits
         return [hit.row for hit in selection.folded(hits)][:ROUND]
     drawn = ranking.ranked(

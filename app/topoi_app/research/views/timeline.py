@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from topoi.errands import meanwhile
 from topoi.i18n import _, number, written_date
 from topoi.steps import Unit
 from topoi_app.research.corpus.topics import TopicCard, TopicId
@@ -157,25 +158,14 @@ def timeline(selection: Selection, audit: Audit | None = None) -> Timeline:
     compared = groups(selection, min(MAX_SPLIT, MAX_POINTS // max(1, len(axis.steps))))
     corrector, unaudited = applied(selection, audit, compared)
     audited = corrector.report() if corrector else None
+    beside = _beside(selection) if not compared else []
+    curves = meanwhile(lambda: [curve(kind, group) for kind, group in beside])
     whole = _corrected(curve("question", everything), everything, everything.sums("share"), axis, corrector)
-    if compared:
-        series = [
-            _corrected(curve("group", each), each, each.sums("share"), axis, corrector) for each in compared
-        ]
-    elif query.apart and len(selection.concepts) > 1:
-        alone = [selection.but(query.but(concept=[text])) for text in query.concept]
-        series = [whole, *(curve("concept", Group(_name(each), [], each)) for each in alone)]
-    elif (
-        query.rank != "keywords"
-        and query.measure == "share"
-        and all(c.seeds for c in selection.concepts)
-        and query.concept
-    ):
-        by_keywords = selection.but(query.but(rank="keywords", cut=None, missed=False))
-        series = [whole, curve("keywords", Group(_("by keywords alone"), [], by_keywords))]
-    else:
-        series = [whole]
     courses = [topic_course(selection, topic, axis) for topic in selection.leading_topics[:MAX_TOPIC_CHARTS]]
+    series = [
+        _corrected(curve("group", each), each, each.sums("share"), axis, corrector) for each in compared
+    ]
+    series = series or [whole, *curves()]
     return Timeline(
         selection.build.id,
         [*selection.notices, *left_out(selection, compared), *tally.unmeasured(selection), *unaudited],
@@ -194,6 +184,19 @@ def timeline(selection: Selection, audit: Audit | None = None) -> Timeline:
         courses,
         audited,
     )
+
+
+def _beside(selection: Selection) -> list[tuple[str, Group]]:
+    """The curves that go with that of a question without groups, each with its kind."""
+    query = selection.query
+    if query.apart and len(selection.concepts) > 1:
+        alone = (selection.but(query.but(concept=[text])) for text in query.concept)
+        return [("concept", Group(_name(each), [], each)) for each in alone]
+    is_seeded = query.concept and all(concept.seeds for concept in selection.concepts)
+    if is_seeded and query.rank != "keywords" and query.measure == "share":
+        by_keywords = selection.but(query.but(rank="keywords", cut=None, missed=False))
+        return [("keywords", Group(_("by keywords alone"), [], by_keywords))]
+    return []
 
 
 def _sentence(whole: Series) -> str:

@@ -22,9 +22,9 @@ def random_pages(build, seed, share):
 @pytest.mark.parametrize("share", [0, 0.002, 0.3, 0.8, 1])
 def test_any_set_of_pages_goes_to_solr_and_comes_back_the_same(build, share):
     mask = random_pages(build, 1, share)
-    sent = sets.all_of([sets.Listed(mask), sets.EVERYTHING])
+    sent = sets.all_of([sets.Picked(mask), sets.EVERYTHING])
     assert (members(build, sent) == mask).all()
-    assert (members(build, sets.all_of([], but=[sets.Listed(mask)])) == ~mask).all()
+    assert (members(build, sets.all_of([], but=[sets.Picked(mask)])) == ~mask).all()
     assert [hit.row for hit in build.index.every([sent])] == np.flatnonzero(mask).tolist()
 
 
@@ -32,15 +32,16 @@ def test_any_set_of_pages_goes_to_solr_and_comes_back_the_same(build, share):
 @pytest.mark.parametrize(("start", "rows"), [(0, 0), (0, 7), (30, 20), (0, 10_000)])
 def test_scores_in_the_portal_fall_in_the_order_that_solr_gives_them(build, order, start, rows):
     """Lengths have many ties, and some pages are undated."""
-    within = [sets.Listed(random_pages(build, 2, 0.7)), sets.between(".ocr", 0.1, None)]
+    within = [sets.Picked(random_pages(build, 2, 0.7)), sets.between(".ocr", 0.1, None)]
     lengths = build.bundle.column("length").astype(np.float32)
     assert np.isnan(build.bundle.column("year")[members(build, *within)]).any()
-    asked = {"start": start, "rows": rows, "breakdowns": {"years": Breakdown(".year")}}
-    theirs, ours = (
-        ranking.ranked(build, within, score, order, **asked)
+    span, years = range(start, start + rows), {"years": Breakdown(".year")}
+    (theirs, _), (ours, counted) = (
+        ranking.broken_down(build, within, score, order, span, years)
         for score in (formulas.LENGTH, Evidence(lengths, lengths > 0))
     )
-    assert ours == theirs and len(ours.hits) == min(rows, ours.total - start)
+    assert (ours.total, ours.hits, counted().counts) == (theirs.total, theirs.hits, theirs.counts)
+    assert len(ours.hits) == min(rows, ours.total - start)
 
 
 def test_words_and_phrases_occur_on_each_page_as_often_as_solr_counts(build, rows):
@@ -48,10 +49,9 @@ def test_words_and_phrases_occur_on_each_page_as_often_as_solr_counts(build, row
     for page in rng.sample([each["text"].split() for each in rows if each["text"].count(" ") > 5], 40):
         first = rng.randrange(len(page) - 3)
         term = read(build, Typed(" ".join(page[first : first + rng.randint(1, 3)])), True).wide
-        counts = occurrences.on_pages(build, term)
-        having = np.flatnonzero(counts).tolist()
+        having, counts = (each.tolist() for each in occurrences.on_pages(build, term))
         expected = dict(build.index.every([sets.with_term(term)], formulas.occurrences(term)))
-        assert dict(zip(having, counts[having].tolist(), strict=True)) == expected
+        assert dict(zip(having, counts, strict=True)) == expected
         found += bool(having)
     assert found > 30
 

@@ -42,8 +42,11 @@ def counted(selection: Selection) -> tuple[sets.PageSet, np.ndarray]:
     found = selection.match()
     if selection.concepts:
         found = sets.all_of([selection.by_keywords()], but=selection.ruled_out())
-    each = (occurrences.on_pages(selection.build, term) for term in _disjoint(terms(selection)))
-    return found, np.asarray(sum(each))
+    total = np.zeros(selection.build.bundle.manifest.pages, np.int32)
+    for term in _disjoint(terms(selection)):
+        rows, counts = occurrences.on_pages(selection.build, term)
+        total[rows] += counts
+    return found, total
 
 
 def _disjoint(wanted: list[Term]) -> Iterator[Term]:
