@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from topoi_app.research.corpus import sets
+from topoi_app.research.corpus import occurrences, sets
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.memory import remembered
-from topoi_app.research.corpus.sets import Picked, OfCells, PageSet
+from topoi_app.research.corpus.sets import Having, OfCells, Picked, PageSet
 
 
 def members(build: Build, *wanted: PageSet) -> np.ndarray:
@@ -30,6 +30,13 @@ def _members(build: Build, *wanted: PageSet) -> np.ndarray:
     pages, (cells, others) = build.bundle.manifest.pages, apart(build, wanted)
     if others != wanted:
         found = _members(build, *others) & cells.take(build.bundle.column("cell"))
+    elif len(wanted) == 1 and isinstance(wanted[0], Having):
+        found = np.ones(pages, bool)
+        for side in wanted[0].sides:
+            own = np.zeros(pages, bool)
+            for term in side:
+                own[occurrences.on_pages(build, term)[0]] = True
+            found &= own
     elif sets.FIRST_PRINTINGS in wanted:
         found = _members(build, *(s for s in wanted if s != sets.FIRST_PRINTINGS)) & (build.copies >= 0)
     else:

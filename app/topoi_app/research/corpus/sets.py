@@ -26,6 +26,13 @@ class OfCells(PageSet):
     conditions: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
+class Having(PageSet):
+    """The pages with a term of each side, which the running text knows too."""
+
+    sides: tuple[tuple[Term, ...], ...] = ()
+
+
 class Picked(PageSet):
     """Pages that the portal has picked. They are spelt out only if the index is asked about them."""
 
@@ -115,6 +122,12 @@ def with_any_term(terms: Iterable[Term]) -> PageSet:
     )
     phrases = [with_term(term) for term in terms if len(term.slots) > 1]
     return any_of([single] * (single != NOTHING) + phrases)
+
+
+def having(sides: Iterable[Iterable[Term]]) -> Having:
+    listed = tuple(map(tuple, sides))
+    pages = all_of(map(with_any_term, listed))
+    return Having(pages.text, pages.values, listed)
 
 
 def counting(term: Term) -> PageSet:

@@ -15,6 +15,7 @@ from topoi_app.research.corpus.memory import remembered
 
 # As a power of two.
 _STRIDE = 5
+_COMMON = 2000
 
 
 class Text:
@@ -57,16 +58,23 @@ class Text:
 
     def on_pages(self, forms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The rows of the pages that have any of the forms, and how often each has."""
-        bounds = self.running.bounds
-        common = bounds[forms + 1] - bounds[forms] > len(self.starts)
-        rows = self.rows(self._unsorted(forms[~common]))
-        if not common.any():
-            return np.unique(rows, return_counts=True)
-        counts = np.bincount(rows, minlength=len(self.lengths))
-        for form in forms[common].tolist():
-            places = self.running.places[bounds[form] : bounds[form + 1]]
-            counts += np.diff(np.searchsorted(places, self._ends), prepend=0)
-        return np.flatnonzero(counts), counts[counts > 0]
+        common = self.running.bounds[forms + 1] - self.running.bounds[forms] > _COMMON
+        rare = self.rows(self._unsorted(forms[~common]))
+        parts = [*map(self._counted, forms[common].tolist()), (rare, np.ones_like(rare))]
+        rows, counts = map(np.concatenate, zip(*parts, strict=True))
+        order = np.argsort(rows, kind="stable")
+        rows, firsts = _runs(rows[order])
+        return rows.astype(np.intp), np.add.reduceat(counts[order], firsts)
+
+    @remembered(256)
+    def _counted(self, form: int) -> tuple[np.ndarray, np.ndarray]:
+        """The same for one common form. A question asks for it as a seed, a keyword and a rate."""
+        places = self.running.places[self.running.bounds[form] : self.running.bounds[form + 1]]
+        if len(places) > len(self._ends):
+            counts = np.diff(np.searchsorted(places, self._ends), prepend=0).astype(np.int32)
+            return np.flatnonzero(counts).astype(np.int32), counts[counts > 0]
+        rows, firsts = _runs(self.rows(places))
+        return rows, np.diff(firsts, append=len(places)).astype(np.int32)
 
     def pages_with_pair(self, first: int, second: int) -> int:
         """How many have the one form just before the other. Neither has a hyphen."""
@@ -76,7 +84,7 @@ class Text:
         places = places[self.forms.take(places + (1 - 2 * rarer), mode="clip") == pair[1 - rarer]] - rarer
         places = places[places >= 0]
         rows = self.rows(places)
-        return len(np.flatnonzero(np.diff(rows[places + 1 < self._ends[rows]], prepend=-1)))
+        return len(_runs(rows[places + 1 < self._ends[rows]])[0])
 
     def works(self, rows: np.ndarray) -> int:
         """How many some pages are evidence of."""
@@ -139,6 +147,12 @@ class Text:
     def warm(self) -> None:
         for table in ("_nearest", "modern", "alphabet", "lettered", "totals"):
             getattr(self, table)
+
+
+def _runs(ordered: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct values, and where each begins."""
+    firsts = np.flatnonzero(np.diff(ordered, prepend=ordered[:1] - 1) > 0)
+    return ordered[firsts], firsts
 
 
 @remembered()

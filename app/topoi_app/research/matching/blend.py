@@ -94,7 +94,6 @@ def seed_evidence(build: Build, seeds: tuple[Term, ...], home: str | None) -> tu
     rarest, doubt = max(rarities.values()), np.ones(build.bundle.manifest.pages, np.float32)
     for seed, own in rarities.items():
         (rows, counts), weight = occurrences.on_pages(build, seed), ONE_SEED * own / rarest
-        rows = rows.astype(np.intp)
         half = postings.lengths(build, home)[rows] * slope + (K1 * (1 - B) + slope)
         doubt[rows] *= weight / (counts.astype(np.float32) / half + 1) + (1 - weight)
     rows = np.flatnonzero(doubt < 1)

@@ -55,9 +55,9 @@ def score(build: Build, concepts: list[Concept], rank: Rank) -> Score:
     return Harmonic(each) if len(each) > 1 else each[0]
 
 
-def with_any_seed(concept: Concept) -> PageSet:
-    """What a keyword search for the concept finds."""
-    return sets.with_any_term(seed.plain for seed in concept.seeds)
+def with_seeds(concepts: Sequence[Concept]) -> PageSet:
+    """What a keyword search for the concepts finds."""
+    return sets.having((seed.plain for seed in concept.seeds) for concept in concepts)
 
 
 def matching(
@@ -66,14 +66,13 @@ def matching(
     """The pages with any evidence for each concept, and as much as the cut."""
     if rank == "blend" and concepts:
         return _reaching(build, tuple(side_by_side(partial(blended, build), concepts)), cut, tuple(but))
-    wanted = []
-    for concept in concepts:
-        if rank == "paper":
-            # Every topic must be stored: no page matches on the prior alone.
-            wanted += [sets.with_topics([topic]) for topic in concept.topics] or [sets.NOTHING]
-        else:
-            wanted.append(with_any_seed(concept))
-        wanted += [_formula(build, concept, rank).reaching(cut)] if cut else []
+    if rank == "paper":
+        # Every topic must be stored: no page matches on the prior alone.
+        wanted = [sets.with_topics([topic]) for concept in concepts for topic in concept.topics]
+        wanted += [sets.NOTHING for concept in concepts if not concept.topics]
+    else:
+        wanted = [with_seeds(concepts)]
+    wanted += [_formula(build, concept, rank).reaching(cut) for concept in concepts if cut]
     return sets.all_of(wanted, but)
 
 

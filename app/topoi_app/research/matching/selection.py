@@ -112,7 +112,7 @@ class Selection:
 
     def by_keywords(self) -> PageSet:
         """The pages with a seed of every concept."""
-        return sets.all_of(evidence.with_any_seed(concept) for concept in self.sought)
+        return evidence.with_seeds(self.sought)
 
     def ruled_out(self) -> list[PageSet]:
         excluded = ((concept.excluded_words, concept.wording.excluded_topics) for concept in self.concepts)

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from topoi_app.research.corpus import ranking, sets
+from topoi_app.research.corpus import ranking
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.index import Breakdown, Ranked
 from topoi_app.research.corpus.judged import Verdict
+from topoi_app.research.corpus.members import members, outside
 from topoi_app.research.corpus.topics import TopicCard
 from topoi_app.research.matching import evidence
 from topoi_app.research.matching.concepts import Concept
@@ -91,10 +92,6 @@ class Results:
 def search(selection: Selection, *, fold_by_default: bool = False) -> Results:
     query, build, match = selection.query, selection.build, selection.match()
     breakdowns = facet_breakdowns(selection) | {".year": Breakdown(".year")}
-    untaught = selection.sought and not any(concept.learnt for concept in selection.sought)
-    if query.rank == "blend" and untaught and selection.cut and not query.missed:
-        seeded = sets.all_of([selection.by_keywords()], but=selection.ruled_out())
-        breakdowns |= {".seeded": Breakdown(seeded, ignoring=[match]), ".seeded matches": Breakdown(seeded)}
     folding = query.reprints == "fold" if query.reprints else fold_by_default
     end = query.start + query.rows
     # More rows cost little, and a second request as much as the first.
@@ -108,19 +105,16 @@ def search(selection: Selection, *, fold_by_default: bool = False) -> Results:
         while len(folded := list(selection.folded(ranked))) <= end and len(ranked) < found.total:
             ranked = selection.top(4 * len(ranked))
         ranked, has_more = folded[query.start : end], len(folded) > end
-    hits, notices, counts = explain(selection, ranked), selection.notices, counting().counts
-    seeded_pages, seeded_matches = (
-        counts.get(name, {}).get("", 0) for name in (".seeded", ".seeded matches")
-    )
+    hits, passing, counts = explain(selection, ranked), _in_passing(selection), counting().counts
     typed = keywords.typed_words(selection.keywords) if selection.keywords else []
     return Results(
         build.id,
-        notices,
+        selection.notices,
         query.rank,
         selection.cut,
         readings(selection),
         found.total,
-        seeded_pages - seeded_matches,
+        passing,
         has_more,
         hits,
         read_facets(selection, counts),
@@ -130,6 +124,15 @@ def search(selection: Selection, *, fold_by_default: bool = False) -> Results:
         {word.plain.text: list(map(WordChoice.of, word.forms)) for word in typed},
         [] if found.total else causes(selection, "search"),
     )
+
+
+def _in_passing(selection: Selection) -> int:
+    query, build = selection.query, selection.build
+    untaught = selection.sought and not any(concept.learnt for concept in selection.sought)
+    if query.rank != "blend" or not untaught or not selection.cut or query.missed:
+        return 0
+    seeded = members(build, selection.by_keywords()) & outside(build, tuple(selection.ruled_out()))
+    return int(np.count_nonzero(seeded & members(build, *selection.scope) & ~members(build, selection.match())))
 
 
 def readings(selection: Selection) -> list[Understood]:

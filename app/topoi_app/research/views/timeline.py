@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from topoi.errands import meanwhile
 from topoi.i18n import _, number, written_date
 from topoi.steps import Unit
 from topoi_app.research.corpus.topics import TopicCard, TopicId
@@ -158,14 +157,12 @@ def timeline(selection: Selection, audit: Audit | None = None) -> Timeline:
     compared = groups(selection, min(MAX_SPLIT, MAX_POINTS // max(1, len(axis.steps))))
     corrector, unaudited = applied(selection, audit, compared)
     audited = corrector.report() if corrector else None
-    beside = _beside(selection) if not compared else []
-    curves = meanwhile(lambda: [curve(kind, group) for kind, group in beside])
     whole = _corrected(curve("question", everything), everything, everything.sums("share"), axis, corrector)
     courses = [topic_course(selection, topic, axis) for topic in selection.leading_topics[:MAX_TOPIC_CHARTS]]
     series = [
         _corrected(curve("group", each), each, each.sums("share"), axis, corrector) for each in compared
     ]
-    series = series or [whole, *curves()]
+    series = series or [whole, *(curve(kind, group) for kind, group in _beside(selection))]
     return Timeline(
         selection.build.id,
         [*selection.notices, *left_out(selection, compared), *tally.unmeasured(selection), *unaudited],
