@@ -7,7 +7,7 @@ import numpy as np
 from topoi_app.research.corpus import occurrences, sets
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.memory import remembered
-from topoi_app.research.corpus.sets import Having, OfCells, Picked, PageSet
+from topoi_app.research.corpus.sets import Having, OfCells, PageSet, Picked
 
 
 def members(build: Build, *wanted: PageSet) -> np.ndarray:

@@ -36,7 +36,7 @@ LEADING = 0.5
 _NAMING_SEEDS = 20
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Concept:
     wording: Wording
     seeds: list[Word]

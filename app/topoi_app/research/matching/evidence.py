@@ -10,7 +10,7 @@ from topoi_app.research.corpus.formulas import Formula
 from topoi_app.research.corpus.members import outside
 from topoi_app.research.corpus.memory import remembered
 from topoi_app.research.corpus.ranking import Score
-from topoi_app.research.corpus.sets import Picked, PageSet
+from topoi_app.research.corpus.sets import PageSet, Picked
 from topoi_app.research.matching import blend, learnt, scoring
 from topoi_app.research.matching.blend import Blend, Evidence, Harmonic
 from topoi_app.research.matching.concepts import Concept

@@ -15,6 +15,7 @@ from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.memory import remembered
 from topoi_app.research.corpus.topics import TopicId
 from topoi_app.research.corpus.vocabulary import Near, Term
+from topoi_app.research.matching.concepts import Concept
 from topoi_app.research.matching.learnt import TaughtWord
 from topoi_app.research.matching.selection import Selection
 from topoi_app.research.question import keywords
@@ -106,7 +107,9 @@ class _Text:
 class Marker:
     def __init__(self, build: Build) -> None:
         self._build = build
-        self._patterns = defaultdict[str, list[Pattern]](list)
+        # By the key that they begin with: its own, and after them those of each concept.
+        self.patterns = defaultdict[str, list[Pattern]](list)
+        self._layers: list[dict[str, list[Pattern]]] = [self.patterns]
 
     @classmethod
     def of(cls, selection: Selection, *, topics: bool = True) -> "Marker":
@@ -120,21 +123,24 @@ class Marker:
             if selection.build.fields.meant(wanted.field) in (".name", ".spelling") and not wanted.excludes:
                 marker.add_name(Name.parse(wanted.value.rpartition("|")[0] or wanted.value))
         for position, concept in enumerate(selection.sought):
-            marker.add_terms((seed.wide for seed in concept.seeds), position)
-            if concept.learnt and topics:
-                marker._add_taught(concept.learnt.words, position)
-                continue
-            strongest = max((each.weight for each in concept.related), default=1)
-            for each in concept.related if topics else ():
-                keys = tuple(form.key for form in each.forms)
-                marker.add_terms([Term("", (keys,), 0)], position, "related", 0.6 * each.weight / strongest)
-            for topic, weight in concept.topics.items() if topics else ():
-                marker.add_topic(topic, position, weight)
+            marker._layers.append(_concept_patterns(selection.build, concept, position, topics))
         return marker
+
+    def add_concept(self, concept: Concept, position: int, topics: bool) -> None:
+        self.add_terms((seed.wide for seed in concept.seeds), position)
+        if topics and concept.learnt:
+            self._add_taught(concept.learnt.words, position)
+        elif topics:
+            strongest = max((each.weight for each in concept.related), default=1)
+            for each in concept.related:
+                keys = tuple(form.key for form in each.forms)
+                self.add_terms([Term("", (keys,), 0)], position, "related", 0.6 * each.weight / strongest)
+            for topic, weight in concept.topics.items():
+                self.add_topic(topic, position, weight)
 
     def _add(self, pattern: Pattern) -> None:
         for key in {words.uncased(key).partition("-")[0] for key in pattern.slots[0]}:
-            self._patterns[key].append(pattern)
+            self.patterns[key].append(pattern)
 
     def add_terms(self, terms: Iterable[Term], concept: int, mark: str = "seed", weight: float = 1) -> None:
         for term in terms:
@@ -162,22 +168,34 @@ class Marker:
 
     def add_topic(self, topic: TopicId, concept: int = 0, weight: float = 1) -> None:
         for key, slots, strength in _topic_forms(self._build, topic):
-            self._patterns[key].append(Pattern(slots, topic.model, concept, 0.5 * weight * strength))
+            self.patterns[key].append(Pattern(slots, topic.model, concept, 0.5 * weight * strength))
 
     def find(self, text: str) -> "Marked":
         stop_if_abandoned()
         page, found = _Text(text, self._build.vocabulary.twofold), list[Found]()
-        starts = page.ends[:-1:2]
-        for first in compress(range(len(starts)), map(self._patterns.__contains__, page.keys)):
+        starts, own = page.ends[:-1:2], set(page.keys)
+        sought = {key for layer in self._layers for key in layer.keys() & own}
+        for first in compress(range(len(starts)), map(sought.__contains__, page.keys)):
             if found and found[-1].last >= first:
                 continue
-            here, patterns = page.at(first), self._patterns[page.keys[first]]
+            here, key = page.at(first), page.keys[first]
+            patterns = (each for layer in self._layers for each in layer.get(key, ()))
             if fitting := [
                 (each, last) for each in patterns if (last := page.end_of(each, first, here)) is not None
             ]:
                 best, last = max(fitting, key=lambda each: (each[0].mark == "seed", each[1], each[0].weight))
                 found.append(Found(first, last, starts[first], page.ends[2 * last + 1], best))
         return Marked(text, starts, found)
+
+
+@remembered(64)
+def _concept_patterns(
+    build: Build, concept: Concept, position: int, topics: bool
+) -> dict[str, list[Pattern]]:
+    """Remembered, since she reads page after page for one question."""
+    marker = Marker(build)
+    marker.add_concept(concept, position, topics)
+    return marker.patterns
 
 
 @remembered(1024)

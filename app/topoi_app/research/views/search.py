@@ -132,7 +132,9 @@ def _in_passing(selection: Selection) -> int:
     if query.rank != "blend" or not untaught or not selection.cut or query.missed:
         return 0
     seeded = members(build, selection.by_keywords()) & outside(build, tuple(selection.ruled_out()))
-    return int(np.count_nonzero(seeded & members(build, *selection.scope) & ~members(build, selection.match())))
+    return int(
+        np.count_nonzero(seeded & members(build, *selection.scope) & ~members(build, selection.match()))
+    )
 
 
 def readings(selection: Selection) -> list[Understood]:

@@ -240,16 +240,19 @@ def _measured(bins: list[Bin], sums: Sums, measure: str, axis: Axis) -> list[Bin
     for each, *both in zip(bins, alone, pooled, strict=True):
         own, smoothed = (measures.scaled(estimate, measure) for estimate in both)
         values: dict[str, Any] = {measures.column(measure): own.value, "low": own.low, "high": own.high}
-        found.append(replace(each, **values, smoothed=own if own.value is None else smoothed))
+        values |= {
+            "smoothed": own if own.value is None else smoothed,
+            "audited": None,
+            "audited_smoothed": None,
+        }
+        found.append(Bin(**vars(each) | values))
     return found
 
 
 def _corrected(series: Series, group: Group, shares: Sums, axis: Axis, corrector: Corrector | None) -> Series:
-    found = (
-        corrector.curve(group, shares, axis)
-        if corrector and axis.steps
-        else [(None, None)] * len(series.bins)
-    )
+    if not (corrector and axis.steps):
+        return series
+    found = corrector.curve(group, shares, axis)
     bins = [
         replace(each, audited=own, audited_smoothed=pooled)
         for each, (own, pooled) in zip(series.bins, found, strict=True)

@@ -1,6 +1,7 @@
 """The time axis of a chart."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from topoi.errors import TopoiError
 from topoi.i18n import _, number
 from topoi.steps import STEPS, Unit, filled, suited
+from topoi_app.research.corpus.memory import remembered
 from topoi_app.research.matching.selection import Selection
 from topoi_app.research.stats import estimates
 from topoi_app.research.stats.estimates import Estimate, Sums
@@ -31,8 +33,13 @@ class Dated:
 
     @classmethod
     def at(cls, unit: Unit, step: int, *values: Any) -> Self:
-        year, month, day = (*STEPS[unit].start(step), None, None)[:3]
-        return cls(year or 0, month, day, STEPS[unit].when(step), *values)
+        return cls(*_date(unit, step), *values)
+
+
+@lru_cache(MAX_BINS)
+def _date(unit: Unit, step: int) -> tuple[int, int | None, int | None, str]:
+    year, month, day = (*STEPS[unit].start(step), None, None)[:3]
+    return year or 0, month, day, STEPS[unit].when(step)
 
 
 def unit_of(selection: Selection) -> Unit:
@@ -99,13 +106,12 @@ class Axis:
         positions = np.arange(len(self.steps))
         return np.clip([positions - (window - 1) // 2, positions + window // 2 + 1], 0, len(self.steps))
 
+    @remembered()
     def _bounds(self, window: int) -> np.ndarray:
         """The same among the cells."""
         return self._firsts[self._windows(window)]
 
     def means(self, sums: Sums, window: int = 1) -> list[float | None]:
         """None where the bin itself has no pages, so that a window does not paper over a gap."""
-        parts = zip(
-            self.add(sums.pages), self.add(sums.total, window), self.add(sums.pages, window), strict=True
-        )
-        return [float(total / pages) if own else None for own, total, pages in parts]
+        parts = self.add(sums.pages), self.add(sums.total, window), self.add(sums.pages, window)
+        return [total / pages if own else None for own, total, pages in np.transpose(parts).tolist()]

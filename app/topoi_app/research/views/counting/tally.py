@@ -152,6 +152,7 @@ def _proportions(
     """Of some topics of one model: n / N over the pages with N above 0, or n over N."""
     own, works, model = slices(build), _works(build), topics[0].model
     rows, held = map(np.concatenate, zip(*map(build.pages_of, topics), strict=True))
+    rows = rows.astype(np.intp)
     if scope or ruled_out:
         kept = np.flatnonzero((members(build, *scope) & outside(build, ruled_out))[rows])
         rows, held = rows[kept], held[kept]
