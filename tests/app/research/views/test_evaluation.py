@@ -64,6 +64,8 @@ def test_judging_by_keyboard_gives_metrics_and_a_lead(portal, tab, rows, built, 
         tab.keyboard.press("y" if "asia" in themes[page] else "n")
     expect(tab.locator("#metrics")).to_contain_text("10 of")
     expect(tab.locator("#metrics")).to_contain_text("its lead could be chance")
+    # The next round's text is there before its script.
+    tab.wait_for_load_state()
     tab.keyboard.press("u")
     expect(tab.locator("[data-count]")).to_have_text("9")
 
