@@ -36,9 +36,9 @@ class Ranked(NamedTuple):
 
 @dataclass(frozen=True)
 class Breakdown:
-    """The pages counted by their values in a field, or within a set."""
+    """The pages counted by their values in a field."""
 
-    by: str | PageSet
+    by: str
     # The commonest values; without a number, all of them in their order.
     most: int | None = None
     # Those of the request's sets that do not apply here.
@@ -49,7 +49,7 @@ class Breakdown:
 class Ranking:
     total: int
     hits: list[Ranked]
-    # For each breakdown. "" stands for the pages without a value, or for those within the set.
+    # For each breakdown. "" stands for the pages without a value.
     counts: dict[str, dict[str, int]]
 
 
@@ -140,8 +140,6 @@ def _hits(reply: dict[str, Any]) -> list[Ranked]:
 
 def _facet(asked: Breakdown, tags: dict[PageSet, str]) -> dict[str, Any]:
     domain = {"domain": {"excludeTags": [tags[each] for each in asked.ignoring]}} if asked.ignoring else {}
-    if isinstance(asked.by, PageSet):
-        return {"type": "query", "q": asked.by} | domain
     terms = {"type": "terms", "field": indexed_as(asked.by), "missing": not asked.by.startswith(".")} | domain
     if asked.most is None:
         return terms | {"limit": -1, "sort": "index asc"}
@@ -150,5 +148,5 @@ def _facet(asked: Breakdown, tags: dict[PageSet, str]) -> dict[str, Any]:
 
 def _counts(facet: dict[str, Any]) -> dict[str, int]:
     counts = {str(bucket["val"]): bucket["count"] for bucket in facet.get("buckets", [])}
-    rest = facet.get("missing", facet).get("count")
+    rest = facet.get("missing", {}).get("count")
     return counts | {"": rest} if rest else counts
