@@ -1,6 +1,7 @@
 """Sets of pages as masks over the rows, for what is counted from the bundle's arrays."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 
@@ -13,9 +14,7 @@ from topoi_app.research.corpus.sets import Having, OfCells, PageSet, Picked
 def members(build: Build, *wanted: PageSet) -> np.ndarray:
     """The pages in all of the sets. The mask is shared, so it must not be changed."""
     found = _members(build, *(s for s in wanted if not isinstance(s, Picked) and s != sets.EVERYTHING))
-    for each in wanted:
-        found = found & each.mask if isinstance(each, Picked) else found
-    return found
+    return reduce(np.logical_and, (each.mask for each in wanted if isinstance(each, Picked)), found)
 
 
 def apart(build: Build, wanted: Sequence[PageSet]) -> tuple[np.ndarray, tuple[PageSet, ...]]:

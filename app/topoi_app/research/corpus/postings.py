@@ -34,16 +34,11 @@ def held(build: Build, model: str, weights: Mapping[int, float]) -> np.ndarray:
 
 def _summed(matrix: csr_array, weights: Mapping[int, float], *, counted: bool) -> np.ndarray:
     rows, own = np.array(list(weights), int), np.round(list(weights.values()), 6).astype(np.float32)
-    pages, sizes = (
-        joined_rows(matrix.indices, matrix.indptr, rows),
-        matrix.indptr[rows + 1] - matrix.indptr[rows],
-    )
+    pages = joined_rows(matrix.indices, matrix.indptr, rows)
+    sizes = matrix.indptr[rows + 1] - matrix.indptr[rows]
+    terms = np.repeat(own if counted else own.astype(float), sizes)
     if counted:
-        terms = np.repeat(own, sizes) * scaled(joined_rows(matrix.data, matrix.indptr, rows)).astype(
-            np.float32
-        )
-    else:
-        terms = np.repeat(own.astype(float), sizes)
+        terms *= scaled(joined_rows(matrix.data, matrix.indptr, rows)).astype(np.float32)
     # As one column, since SciPy adds that up several times faster than `np.bincount`.
     column = csc_array((terms, pages, np.array([0, len(pages)], pages.dtype)), (matrix.shape[1], 1))
     return (column @ np.ones(1)).astype(np.float32)

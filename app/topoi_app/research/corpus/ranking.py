@@ -40,7 +40,7 @@ def ranked(
     if not isinstance(score, Scores):
         return build.index.ranked(within, score, order, start=start, rows=rows)
     found = np.flatnonzero(members(build, *within))
-    return Ranking(len(found), _hits(score, first(build, found, score, order, start + rows)[start:]), {})
+    return Ranking(len(found), _hits(score, _first(build, found, score, order, start + rows)[start:]), {})
 
 
 def broken_down(
@@ -67,7 +67,7 @@ def every(build: Build, within: Sequence[PageSet], score: Score | None, order: s
         yield from build.index.every(within, score, order)
         return
     found = np.flatnonzero(members(build, *within))
-    listed = first(build, found, score, order, len(found))
+    listed = _first(build, found, score, order, len(found))
     for start in range(0, len(listed), _BATCH):
         yield from _hits(score, listed[start : start + _BATCH])
 
@@ -83,7 +83,7 @@ def shuffled(rows: np.ndarray, most: int) -> np.ndarray:
     return _least(rows, [draws(rows)], most)
 
 
-def first(build: Build, rows: np.ndarray, score: Scores, order: str, most: int) -> np.ndarray:
+def _first(build: Build, rows: np.ndarray, score: Scores, order: str, most: int) -> np.ndarray:
     """In the orders of `index.py`."""
     if order == "shuffle":
         return shuffled(rows, most)
