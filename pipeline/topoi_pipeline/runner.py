@@ -20,12 +20,12 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import loky
-import psutil
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
 from topoi.errors import TopoiError
 from topoi.files import clear_drafts
+from topoi.room import memory
 from topoi_pipeline.forecast import Forecast
 
 Item = TypeVar("Item")
@@ -84,10 +84,10 @@ class Runner:
                 advance(1)
                 yield result
 
-    def has_room(self, memory: int) -> bool:
+    def has_room(self, size: int) -> bool:
         """Whether this machine has another core and so many bytes for jobs `aside`."""
         is_local = isinstance(self.executor, _Pool) and loky.cpu_count() > 1
-        return is_local and psutil.virtual_memory().available > memory
+        return is_local and memory().available > size
 
     def preload(self, module: str) -> None:
         """Have the workers for two jobs aside load a module now, while this process is busy with its own."""

@@ -10,11 +10,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import psutil
-
 from topoi.errors import Unavailable
 from topoi.i18n import _
 from topoi.locks import is_locked, lock, try_lock
+from topoi.room import memory
 from topoi.solr import keeper
 from topoi.solr.client import Solr
 from topoi.solr.configset import write_configset
@@ -116,7 +115,7 @@ def running_solr(home: Path, pages: int, *, briefly: bool = False) -> Iterator[C
 
 def heap_mb(pages: int) -> int:
     """A gigabyte for indexing, a kilobyte a page for caches and facets, and never over half the machine."""
-    return min(1024 + pages // 1000, psutil.virtual_memory().total // 2**21)
+    return min(1024 + pages // 1000, memory().total // 2**21)
 
 
 def ready(address: Callable[[], Solr]) -> Solr:

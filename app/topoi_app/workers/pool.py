@@ -13,13 +13,13 @@ from collections import deque
 from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 import loky
 import psutil
 from fastapi import FastAPI
 
 from topoi.project import Project
+from topoi.room import memory
 from topoi_app.routes.guard.logs import log
 
 # Another worker starts when so many requests, within so many seconds, have found every process busy.
@@ -28,7 +28,6 @@ CROWD, _CROWD_SECONDS = 20, 10
 _LOYALTY = 3
 _KNOWN_QUESTIONS = 2000
 _RETRY_SECONDS = 60
-_CONTAINER_MEMORY = Path("/sys/fs/cgroup/memory.max")
 
 
 @dataclass(frozen=True)
@@ -137,8 +136,6 @@ class Pool:
 
 def has_room(workers: int) -> bool:
     """Each may grow as large as this process. Half of the memory is left to Solr and the mapped files."""
-    memory, used = psutil.virtual_memory(), psutil.Process().memory_info()
-    own, total = used.rss - getattr(used, "shared", 0), memory.total
-    with suppress(OSError, ValueError):
-        total = min(total, int(_CONTAINER_MEMORY.read_text()))
-    return (workers + 1) * own <= total / 2 and 2 * own <= memory.available
+    (total, available), used = memory(), psutil.Process().memory_info()
+    own = used.rss - getattr(used, "shared", 0)
+    return (workers + 1) * own <= total / 2 and 2 * own <= available
