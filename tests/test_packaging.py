@@ -42,7 +42,7 @@ def test_help_and_serving_load_no_heavy_library():
         )
 
     assert not loaded("topoi_app.cli") & {"numpy", "pydantic", "fastapi"}
-    assert not loaded("topoi_app.server") & {"spacy", "numba", "gensim", "sklearn"}
+    assert not loaded("topoi_app.server") & {"spacy", "gensim", "sklearn"}
 
 
 def test_no_two_classes_have_one_name():

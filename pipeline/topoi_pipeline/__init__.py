@@ -1,6 +1,6 @@
 """Offline, in one direction: read > annotate > count > train > index > publish."""
 
-from topoi_pipeline.compiled import place_cache
+from topoi.compiled import place_cache
 
 # Before any module loads Numba, which reads the place once.
 place_cache()

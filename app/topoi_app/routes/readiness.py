@@ -11,23 +11,41 @@ from threadpoolctl import threadpool_limits
 
 from topoi import dictionary
 from topoi.errors import TopoiError
+from topoi.room import reuse_memory
 from topoi_app.research.corpus.build import Build, Builds
 from topoi_app.research.corpus.memory import remembered
 from topoi_app.research.corpus.relatives import lemma_list
+from topoi_app.research.matching.selection import Selection
+from topoi_app.research.question.query import Query
+from topoi_app.research.question.wording import as_seed
 from topoi_app.research.views.explorer import warming
+from topoi_app.research.views.timeline import timeline
 
 _LOOK_SECONDS = 1
 # A process is idle if it has computed for less than this part of that time.
 _IDLE = 0.05
+# A request makes some ten thousand, and at Python's 700 most of them would count as old.
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 def prepare(portal: FastAPI) -> None:
     """What a search needs, before the process answers."""
     # Readers keep the cores busy, and idle threads of the linear algebra would spin on them.
     threadpool_limits(1)
-    portal.state.builds.current().warm()
+    reuse_memory()
+    (build := portal.state.builds.current()).warm()
+    _rehearse(build)
     # Or every full collection would walk through the vocabularies, while a reader waits.
     gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+
+
+def _rehearse(build: Build) -> None:
+    """Chart the commonest word of a model, which loads the compiled loops and fills what all charts share."""
+    topics = next(iter(build.models.values()))
+    seed = as_seed(topics.model.bags.words[topics.word_totals.argmax()])
+    with suppress(TopoiError):
+        timeline(Selection(build, Query(concept=[seed])))
 
 
 @asynccontextmanager

@@ -10,10 +10,10 @@ from functools import lru_cache
 
 import numpy as np
 import pyarrow.compute as pc
-from numba import njit
 from rapidfuzz.distance import Levenshtein
 from rensa import RMinHash
 
+from topoi.compiled import kernel
 from topoi.files import replacing
 from topoi_pipeline.annotate.tokens import VERSION as TOKENS_VERSION
 from topoi_pipeline.annotate.tokens import Tokens, code_points
@@ -97,7 +97,7 @@ def _signatures(tokens: Tokens, runner: Runner, shards: Sequence[Shard]) -> np.n
     return np.concatenate([*parts, signed(first, len(tokens.starts) - 1 - first)])
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _runs(
     ids: np.ndarray, starts: np.ndarray, letters: np.ndarray, bounds: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -134,7 +134,7 @@ def _candidates(signatures: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return rest // _HASHES, earlier
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _pairs(signatures: np.ndarray, buckets: np.ndarray, order: np.ndarray) -> np.ndarray:
     """Pair each page with the first and the previous one of its bucket, which keeps large buckets linear.
 

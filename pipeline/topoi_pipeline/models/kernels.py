@@ -20,8 +20,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy import float32, uint32, uint64
 
+from topoi.compiled import kernel
 from topoi_pipeline.models import lanes
-from topoi_pipeline.models.lanes import ONE, TOPIC_BITS, WIDTH, kernel, step
+from topoi_pipeline.models.lanes import ONE, TOPIC_BITS, WIDTH, step
 
 _STEP, _1 = uint64(WIDTH), uint64(1)
 # A page's list is fetched so many tokens before it is needed.

@@ -23,11 +23,6 @@ _INTS = ir.VectorType(_INT, WIDTH)
 _FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
 
 
-def kernel(function: Callable[..., Any]) -> Any:
-    """Compile a function that runs without the interpreter's lock."""
-    return njit(nogil=True, error_model="numpy", cache=True)(function)
-
-
 def step(function: Callable[..., Any]) -> Any:
     """Compile a part of a kernel into its callers: a call would cost as much as its work."""
     return njit(error_model="numpy", forceinline=True)(function)

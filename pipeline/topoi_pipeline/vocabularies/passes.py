@@ -1,10 +1,11 @@
 """Compiled passes over the corpus's tokens, for `Forms`. `opens` marks the first token of each page."""
 
 import numpy as np
-from numba import njit
+
+from topoi.compiled import kernel
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def positions(ids: np.ndarray, chosen: np.ndarray, start: int, end: int) -> np.ndarray:
     found, size = np.empty(end - start + 1, np.int64), 0
     for at in range(np.uint64(start), np.uint64(end)):
@@ -13,7 +14,7 @@ def positions(ids: np.ndarray, chosen: np.ndarray, start: int, end: int) -> np.n
     return found[:size].copy()
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def beside(
     ids: np.ndarray, opens: np.ndarray, places: np.ndarray, step: int, chosen: np.ndarray
 ) -> np.ndarray:
@@ -27,7 +28,7 @@ def beside(
     return found
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def tally(ids: np.ndarray, places: np.ndarray, kept: np.ndarray, counts: np.ndarray) -> None:
     """Add the forms at the kept places to `counts`."""
     for number, at in enumerate(places):

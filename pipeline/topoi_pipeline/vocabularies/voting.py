@@ -10,8 +10,8 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from numba import njit
 
+from topoi.compiled import kernel
 from topoi.files import replacing
 from topoi_pipeline.runner import Runner
 from topoi_pipeline.vocabularies import taggers
@@ -88,7 +88,7 @@ def _hashes(forms: Forms, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
     return _mixed(forms.tokens.ids, forms.tokens.spaced, forms.hashes, starts, ends, *edges).view(np.int64)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _mixed(
     ids: np.ndarray,
     spaced: np.ndarray,

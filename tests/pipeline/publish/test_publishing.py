@@ -117,7 +117,7 @@ def test_serve_completes_an_index_without_the_training_libraries(tmp_path, solr_
         assert portal.total() == 197
     check = "import sys, topoi_pipeline.publish.repair, topoi_app.server; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", check], capture_output=True, text=True, check=True).stdout
-    assert not {"spacy", "numba", "gensim", "sklearn"} & set(loaded.split())
+    assert not {"spacy", "gensim", "sklearn"} & set(loaded.split())
 
 
 def test_a_draft_answers_to_no_reader(solr_env):

@@ -44,6 +44,10 @@ class Breakdown:
     # Those of the request's sets that do not apply here.
     ignoring: Sequence[PageSet] = ()
 
+    @property
+    def counts_missing(self) -> bool:
+        return not self.by.startswith(".")
+
 
 @dataclass(frozen=True)
 class Ranking:
@@ -140,7 +144,7 @@ def _hits(reply: dict[str, Any]) -> list[Ranked]:
 
 def _facet(asked: Breakdown, tags: dict[PageSet, str]) -> dict[str, Any]:
     domain = {"domain": {"excludeTags": [tags[each] for each in asked.ignoring]}} if asked.ignoring else {}
-    terms = {"type": "terms", "field": indexed_as(asked.by), "missing": not asked.by.startswith(".")} | domain
+    terms = {"type": "terms", "field": indexed_as(asked.by), "missing": asked.counts_missing} | domain
     if asked.most is None:
         return terms | {"limit": -1, "sort": "index asc"}
     return terms | {"limit": asked.most, "refine": True, "overrequest": _SPARE_VALUES}

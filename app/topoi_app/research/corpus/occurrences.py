@@ -85,7 +85,7 @@ def of_terms(build: Build, terms: Iterable[Term]) -> list[TextOccurrences]:
 def on_pages(build: Build, term: Term) -> tuple[np.ndarray, np.ndarray]:
     """The rows of the pages that have it, and how often each has."""
     if len(term.slots) == 1:
-        return text_of(build).on_pages(build.vocabulary.rows_of(term.slots[0]))
+        return text_of(build).on_pages(*build.vocabulary.rows_of(term.slots[0]).tolist())
     return np.unique(_phrase(build, term.slots).row, return_counts=True)
 
 

@@ -7,10 +7,10 @@ last digits move a page over a cut.
 from collections.abc import Mapping
 
 import numpy as np
-from scipy.sparse import csc_array, csr_array
+from scipy.sparse import csr_array
 
-from topoi.arrays import joined_rows
-from topoi.solr.fields import WEIGHT_SCALE, scaled
+from topoi.solr.fields import WEIGHT_SCALE
+from topoi_app.research.corpus import loops
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.memory import remembered
 
@@ -34,11 +34,5 @@ def held(build: Build, model: str, weights: Mapping[int, float]) -> np.ndarray:
 
 def _summed(matrix: csr_array, weights: Mapping[int, float], *, counted: bool) -> np.ndarray:
     rows, own = np.array(list(weights), int), np.round(list(weights.values()), 6).astype(np.float32)
-    pages = joined_rows(matrix.indices, matrix.indptr, rows)
-    sizes = matrix.indptr[rows + 1] - matrix.indptr[rows]
-    terms = np.repeat(own if counted else own.astype(float), sizes)
-    if counted:
-        terms *= scaled(joined_rows(matrix.data, matrix.indptr, rows)).astype(np.float32)
-    # As one column, since SciPy adds that up several times faster than `np.bincount`.
-    column = csc_array((terms, pages, np.array([0, len(pages)], pages.dtype)), (matrix.shape[1], 1))
-    return (column @ np.ones(1)).astype(np.float32)
+    amounts = matrix.data if counted else None
+    return loops.add_rows(matrix.indptr, matrix.indices, amounts, WEIGHT_SCALE, rows, own, matrix.shape[1])

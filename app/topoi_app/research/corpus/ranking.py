@@ -1,14 +1,14 @@
 """Pages in order, by a formula that the index computes or by scores that the portal holds."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import orjson
 
 from topoi.corpus import days
-from topoi.errands import meanwhile
 from topoi.solr.fields import draws
+from topoi_app.research.corpus.breakdowns import counted
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.formulas import Formula
 from topoi_app.research.corpus.index import Breakdown, Ranked, Ranking
@@ -35,30 +35,14 @@ def ranked(
     *,
     start: int = 0,
     rows: int,
+    breakdowns: Mapping[str, Breakdown] = {},
 ) -> Ranking:
     """The pages that are in all sets."""
     if not isinstance(score, Scores):
-        return build.index.ranked(within, score, order, start=start, rows=rows)
+        return build.index.ranked(within, score, order, start=start, rows=rows, breakdowns=breakdowns)
     found = np.flatnonzero(members(build, *within))
-    return Ranking(len(found), _hits(score, _first(build, found, score, order, start + rows)[start:]), {})
-
-
-def broken_down(
-    build: Build,
-    within: Sequence[PageSet],
-    score: Score | None,
-    order: str,
-    span: range,
-    breakdowns: Mapping[str, Breakdown],
-) -> tuple[Ranking, Callable[[], Ranking]]:
-    """The same, and what waits for the counts, which the index may still be making."""
-    if not isinstance(score, Scores):
-        found = build.index.ranked(
-            within, score, order, start=span.start, rows=len(span), breakdowns=breakdowns
-        )
-        return found, lambda: found
-    counting = meanwhile(lambda: build.index.ranked(within, rows=0, breakdowns=breakdowns))
-    return ranked(build, within, score, order, start=span.start, rows=len(span)), counting
+    hits = _hits(score, _first(build, found, score, order, start + rows)[start:])
+    return Ranking(len(found), hits, counted(build, within, breakdowns))
 
 
 def every(build: Build, within: Sequence[PageSet], score: Score | None, order: str) -> Iterator[Ranked]:
@@ -98,7 +82,9 @@ def _first(build: Build, rows: np.ndarray, score: Scores, order: str, most: int)
 
 def _least(rows: np.ndarray, keys: list[np.ndarray], most: int) -> np.ndarray:
     """By the first key, then by the next. Only those that can be among them are sorted."""
-    if 0 < most < len(rows):
+    if not most:
+        return rows[:0]
+    if most < len(rows):
         kept = np.flatnonzero(keys[0] <= np.partition(keys[0], most - 1)[most - 1])
         rows, keys = rows[kept], [key[kept] for key in keys]
     return rows[np.lexsort(keys[::-1])[:most]]

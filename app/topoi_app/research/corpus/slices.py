@@ -22,10 +22,9 @@ class Slices:
         # Cells by slices.
         self.into_cells = grouping(self.cell, cells.max() + 1).T.tocsr().astype(float)
         # By a page's row; -1 for a blank one.
-        self.of_page = np.full(len(cells), -1)
+        self.of_page = np.full(len(cells), -1, np.int32)
         self.of_page[written] = own
-        self._bins = self.of_page + 1
 
     def add(self, values: np.ndarray | None, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
         """The sum in each slice, of a value for each of these pages. Without values, their number."""
-        return np.bincount(self._bins[rows], values, self.count + 1)[1:].astype(float)
+        return np.bincount(self.of_page[rows] + 1, values, self.count + 1)[1:].astype(float)

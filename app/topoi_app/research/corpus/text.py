@@ -10,12 +10,9 @@ from scipy.sparse import csr_array
 
 from topoi import words
 from topoi.arrays import covered, grouping, joined_rows
+from topoi_app.research.corpus import loops
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.memory import remembered
-
-# As a power of two.
-_STRIDE = 5
-_COMMON = 2000
 
 
 class Text:
@@ -46,35 +43,19 @@ class Text:
 
     def rows(self, places: np.ndarray) -> np.ndarray:
         """The page of each of some places."""
-        rows = self._nearest.take(places >> _STRIDE)
-        later = np.flatnonzero(places >= self._ends.take(rows))
-        rows[later] = np.searchsorted(self._ends, places[later], "right")
-        return rows
+        return loops.pages_of(places, self._nearest, self._ends)
 
     @cached_property
     def _nearest(self) -> np.ndarray:
         """The page at every so many places, since looking is many times faster than searching."""
-        return np.repeat(np.arange(len(self.lengths), dtype=np.int32), np.diff(-(-self.starts >> _STRIDE)))
+        sizes = np.diff(-(-self.starts >> loops.STRIDE))
+        return np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
 
-    def on_pages(self, forms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The rows of the pages that have any of the forms, and how often each has."""
-        common = self.running.bounds[forms + 1] - self.running.bounds[forms] > _COMMON
-        rare = self.rows(self._unsorted(forms[~common]))
-        parts = [*map(self._counted, forms[common].tolist()), (rare, np.ones_like(rare))]
-        rows, counts = map(np.concatenate, zip(*parts, strict=True))
-        order = np.argsort(rows, kind="stable")
-        rows, firsts = _runs(rows[order])
-        return rows.astype(np.intp), np.add.reduceat(counts[order], firsts)
-
-    @remembered(256)
-    def _counted(self, form: int) -> tuple[np.ndarray, np.ndarray]:
-        """The same for one common form. A question asks for it as a seed, a keyword and a rate."""
-        places = self.running.places[self.running.bounds[form] : self.running.bounds[form + 1]]
-        if len(places) > len(self._ends):
-            counts = np.diff(np.searchsorted(places, self._ends), prepend=0).astype(np.int32)
-            return np.flatnonzero(counts).astype(np.int32), counts[counts > 0]
-        rows, firsts = _runs(self.rows(places))
-        return rows, np.diff(firsts, append=len(places)).astype(np.int32)
+    @remembered(32)
+    def on_pages(self, *forms: int) -> tuple[np.ndarray, np.ndarray]:
+        """The rows of the pages with any of the forms, and how often each has: as seed, keyword or rate."""
+        running, listed = self.running, np.array(forms, int)
+        return loops.count_by_page(running.bounds, running.places, listed, self._nearest, self._ends)
 
     def pages_with_pair(self, first: int, second: int) -> int:
         """How many have the one form just before the other. Neither has a hyphen."""
@@ -84,7 +65,7 @@ class Text:
         places = places[self.forms.take(places + (1 - 2 * rarer), mode="clip") == pair[1 - rarer]] - rarer
         places = places[places >= 0]
         rows = self.rows(places)
-        return len(_runs(rows[places + 1 < self._ends[rows]])[0])
+        return int(np.count_nonzero(np.diff(rows[places + 1 < self._ends[rows]], prepend=-1)))
 
     def works(self, rows: np.ndarray) -> int:
         """How many some pages are evidence of."""
@@ -147,12 +128,6 @@ class Text:
     def warm(self) -> None:
         for table in ("_nearest", "modern", "alphabet", "lettered", "totals"):
             getattr(self, table)
-
-
-def _runs(ordered: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The distinct values, and where each begins."""
-    firsts = np.flatnonzero(np.diff(ordered, prepend=ordered[:1] - 1) > 0)
-    return ordered[firsts], firsts
 
 
 @remembered()

@@ -66,7 +66,7 @@ class IndexedModel:
     def strongest(self) -> np.ndarray:
         """Of each page, the first of equals, as the index has it; -1 for a page without topics."""
         mixtures = self.model.mixtures
-        sizes, topic = np.diff(mixtures.indptr), np.full(mixtures.shape[0], -1, np.int32)
+        sizes, topic = np.diff(mixtures.indptr), np.full(mixtures.shape[0], -1, np.int16)
         if len(starts := mixtures.indptr[:-1][sizes > 0]):
             most = np.repeat(np.maximum.reduceat(mixtures.data, starts), sizes[sizes > 0])
             best = np.flatnonzero(mixtures.data == most)

@@ -80,6 +80,7 @@ def _without_accents(keys: pa.Array) -> tuple[np.ndarray, pa.Array]:
 class Vocabulary:
     def __init__(self, bundle: Bundle) -> None:
         self._bundle, self.table, self.twofold = bundle, bundle.forms, bundle.twofold
+        self._listed = self.table.select(list(Entry.__annotations__))
         self.language = bundle.settings.language
         self.counts = self.table["count"].to_numpy()
         # Each form's likeliest lemma, and for each lemma its occurrences and its pages in `page_lemmas`.
@@ -114,9 +115,7 @@ class Vocabulary:
         return rows[np.argsort(-self.counts[rows], kind="stable")]
 
     def _entries(self, rows: np.ndarray) -> list[Entry]:
-        return list(
-            map(Entry, *self.table.select(list(Entry.__annotations__)).take(rows).to_pydict().values())
-        )
+        return list(map(Entry, *(column.to_pylist() for column in self._listed.take(rows).columns)))
 
     def rows_of(self, keys: Iterable[str]) -> np.ndarray:
         return np.array([row for key in keys for row in self._by_key.rows(key)], int)

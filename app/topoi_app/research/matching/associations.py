@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from topoi.arrays import distinct, grouping, joined_rows, row_of
-from topoi_app.research.corpus import ranking, sets
+from topoi.arrays import distinct, grouping, joined_rows
+from topoi.compiled import kernel
+from topoi_app.research.corpus import loops, ranking, sets
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.members import members, outside
 from topoi_app.research.corpus.memory import remembered
@@ -98,16 +100,9 @@ class SeedPages:
 
     def across_works(self, values: csr_array) -> tuple[np.ndarray, np.ndarray]:
         """Each column's sum by strength; and the same where its main work counts only as much as the next."""
-        works = self.works
-        weighted = csr_array((self.strengths[works.indices], works.indices, works.indptr), works.shape)
-        by_work = (weighted @ values).tocsc()
-        column = np.repeat(np.arange(by_work.shape[1]), np.diff(by_work.indptr))
-        first, second = np.zeros((2, by_work.shape[1]))
-        np.maximum.at(first, column, by_work.data)
-        is_first = by_work.data == first[column]
-        np.maximum.at(second, column, by_work.data * ~is_first)
-        sums = np.bincount(column, by_work.data, len(first))
-        return sums, sums - (first - second) * (np.bincount(column, is_first, len(first)) == 1)
+        entries, works = (values.indptr, values.indices, values.data), (self.works.indptr, self.works.indices)
+        sums, first, second = loops.sums_by_group(*entries, self.strengths, *works, values.shape[1])
+        return sums, sums - (first - second)
 
 
 @remembered(512)
@@ -152,10 +147,10 @@ def topic_weights(
             whole, across = sample.across_works(topics.proportions(sample.rows, pages, len(pages))[0])
             np.divide(across, whole, shared, where=whole > 0)
         share = held / np.maximum(topics.model.topic_sizes, 1) * np.maximum(shared, 1e-3)
-        for number in np.flatnonzero(share).tolist():
-            shares[topic := TopicId(model, number)] = float(share[number])
-            holding |= {topic} if held[number] >= HOLDING * held.sum() else set()
-            one_work |= {topic} if shared[number] < _SHARED else set()
+        own = {number: TopicId(model, number) for number in np.flatnonzero(share).tolist()}
+        shares |= zip(own.values(), share[share > 0].tolist(), strict=True)
+        for topics_so, test in ((holding, held >= HOLDING * held.sum()), (one_work, shared < _SHARED)):
+            topics_so.update(compress(own.values(), test[share > 0]))
 
     def proposed(barred: frozenset[TopicId]) -> list[TopicId]:
         ranked = sorted((topic for topic in shares if topic not in barred), key=lambda topic: -shares[topic])
@@ -186,8 +181,10 @@ def usual_share(build: Build, sample: SeedPages, weights: dict[TopicId, float]) 
     shares = np.zeros(len(sample.rows))
     for name in {topic.model for topic in weights}:
         model = build.models[name].model
-        own = [weights.get(TopicId(name, number), 0.0) for number in range(model.topics)]
-        shares += model.mixtures[sample.rows] @ np.array(own) / (model.lengths[sample.rows] + SHORT_PAGE)
+        own = np.zeros(model.topics)
+        for topic in (topic for topic in weights if topic.model == name):
+            own[topic.number] = weights[topic]
+        shares += model.mixtures[sample.rows] @ own / (model.lengths[sample.rows] + SHORT_PAGE)
     return float(np.minimum(shares, 1).mean())
 
 
@@ -200,12 +197,7 @@ def related_words(build: Build, sample: SeedPages) -> list[Related]:
     present = _present(build, sample.rows)
     met = np.bincount(present.indices)
     own = np.flatnonzero(met >= _FEWEST_MEETINGS)
-    # Most words fall short even before anything is discounted.
-    needed = 0.999 * (anywhere + FAINTEST_WORD * typical) / sample.scale
-    own = own[
-        (strengths @ present)[own] >= needed * (vocabulary.lemma_pages[vocabulary.relatable[own]] + _DOUBT)
-    ]
-    present, met, lemmas = present[:, own], met[own], vocabulary.relatable[own]
+    present, met, lemmas = _columns(present, own), met[own], vocabulary.relatable[own]
     pages = vocabulary.lemma_pages[lemmas]
     # What only the luck of the draw may have brought together is discounted, and no word meets the seeds on
     # more pages than it has.
@@ -215,13 +207,14 @@ def related_words(build: Build, sample: SeedPages) -> list[Related]:
     seeds = vocabulary.likeliest[vocabulary.rows_of(sample.taken)]
     pointing[(pointing < FAINTEST_WORD) | np.isin(lemmas, seeds)] = 0
     candidates = largest(together * pointing**2, _CANDIDATES)
-    present = present[:, candidates]
-    chosen = _varied(present, sample.balanced, pointing[candidates])
+    present = _columns(present, candidates)
+    by_word = present.tocsc()
+    chosen = _varied(by_word.indptr, by_word.indices, sample.balanced, pointing[candidates])
     best = candidates[chosen]
     weights = dict(zip(lemmas[best].tolist(), (pointing[best] ** 1.5).tolist(), strict=True))
     if not weights:
         return []
-    usual = _weighed(build, sample.rows, present[:, chosen], weights).mean()
+    usual = _weighed(build, sample.rows, _columns(present, chosen), weights).mean()
     for lemma, alike in _relatives(build, sample, seeds, weights, usual):
         weights[lemma] = max(weights.get(lemma, 0), alike**1.5)
     families = vocabulary.families(np.array(list(weights)))
@@ -230,9 +223,19 @@ def related_words(build: Build, sample: SeedPages) -> list[Related]:
 
 def _present(build: Build, rows: np.ndarray) -> csr_array:
     """Pages by the relatable lemmas, which are few enough for a sum over each to be cheap."""
-    found, vocabulary = build.bundle.page_lemmas[rows], build.vocabulary
-    parts = found.data, vocabulary.relatable_number.take(found.indices), found.indptr
-    return csr_array(parts, (len(rows), len(vocabulary.relatable)))
+    vocabulary = build.vocabulary
+    return _picked(build.bundle.page_lemmas, rows, vocabulary.relatable_number, len(vocabulary.relatable))
+
+
+def _columns(present: csr_array, chosen: np.ndarray) -> csr_array:
+    renamed = np.full(present.shape[1], -1, np.int32)
+    renamed[chosen] = np.arange(len(chosen))
+    return _picked(present, np.arange(present.shape[0]), renamed, len(chosen))
+
+
+def _picked(present: csr_array, rows: np.ndarray, renamed: np.ndarray, width: int) -> csr_array:
+    columns, bounds = loops.pick(present.indptr, present.indices, rows, renamed)
+    return csr_array((np.ones(len(columns)), columns, bounds), (len(rows), width))
 
 
 def _weighed(build: Build, rows: np.ndarray, present: csr_array, weights: dict[int, float]) -> np.ndarray:
@@ -260,7 +263,7 @@ def _relatives(
     rows, _total = _drawn(build, having, sample.excluded, SAMPLE // 3)
     others = {lemma: weight for lemma, weight in weights.items() if lemma not in kin}
     anywhere = sum(weight * pages[lemma] for lemma, weight in others.items()) / build.first_printings / 2
-    present = _present(build, rows)[:, build.vocabulary.relatable_number[[*others, *kin]]].toarray()
+    present = _columns(_present(build, rows), build.vocabulary.relatable_number[[*others, *kin]]).toarray()
     company, having = _weighed(build, rows, present[:, : len(others)], others), present[:, len(others) :]
     lift = np.minimum((company - anywhere) / max(usual - anywhere, 1e-9), 2) @ having
     for lemma, alike in zip(kin.tolist(), (lift / (having.sum(axis=0) + _DOUBT)).tolist(), strict=True):
@@ -268,15 +271,22 @@ def _relatives(
             yield lemma, min(alike, 1)
 
 
-def _varied(present: csr_array, strengths: np.ndarray, pointing: np.ndarray) -> list[int]:
+@kernel
+def _varied(bounds: np.ndarray, pages: np.ndarray, strengths: np.ndarray, pointing: np.ndarray) -> np.ndarray:
     """Choose words one by one, each for the pages that those before it leave unexplained.
 
     Otherwise a single much-copied passage would supply the whole list.
     """
-    pages_of = present.T.tocsr().astype(float)
-    unexplained, worth, chosen = strengths.copy(), pointing**2, []
-    for _ in range(min(RELATED_WORDS, len(pointing))):
-        chosen.append(word := int(np.argmax((pages_of @ unexplained + 1e-9) * worth)))
-        unexplained[row_of(pages_of, word)[0]] *= 1 - pointing[word]
-        worth[word] = 0
+    unexplained, chosen = strengths.copy(), np.empty(min(RELATED_WORDS, len(pointing)), np.intp)
+    # A word's gain only falls, so it need be worked out anew only when it seems the greatest.
+    gains, as_of = np.full(len(pointing), np.inf), np.full(len(pointing), -1)
+    for turn in range(len(chosen)):
+        word = np.argmax(gains)
+        while as_of[word] < turn:
+            left = unexplained[pages[bounds[word] : bounds[word + 1]]].sum()
+            gains[word], as_of[word] = (left + 1e-9) * pointing[word] ** 2, turn
+            word = np.argmax(gains)
+        chosen[turn], gains[word] = word, -1
+        for page in pages[bounds[word] : bounds[word + 1]]:
+            unexplained[page] *= 1 - pointing[word]
     return chosen

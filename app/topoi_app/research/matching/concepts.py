@@ -7,7 +7,7 @@ from functools import reduce
 from topoi import words
 from topoi.errors import TopoiError
 from topoi.i18n import _
-from topoi_app.research.corpus import sets
+from topoi_app.research.corpus import occurrences
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.judged import Lesson
 from topoi_app.research.corpus.memory import remembered
@@ -138,10 +138,8 @@ def _resolve(build: Build, text: str, rank: Rank, hidden: frozenset[TopicId]) ->
 
 
 def _occurs(build: Build, seed: Term) -> bool:
-    """Of a phrase, only Solr knows."""
-    if len(seed.slots) == 1 or not seed.pages:
-        return seed.pages > 0
-    return build.index.count(sets.with_term(seed)) > 0
+    """A phrase's number of pages is only that of its rarest word."""
+    return seed.pages > 0 and (len(seed.slots) == 1 or len(occurrences.on_pages(build, seed)[0]) > 0)
 
 
 def _leading(wording: Wording, topics: dict[TopicId, float]) -> list[TopicId]:

@@ -128,6 +128,9 @@ class Selection:
         terms = keywords.wanted_terms(self.keywords) if self.keywords else []
         return scoring.bm25(self.build, terms) if terms else None
 
+    def count(self) -> int:
+        return ranking.ranked(self.build, self.filters(), self.score(), rows=0).total
+
     def top(self, count: int) -> list[Ranked]:
         return ranking.ranked(self.build, self.filters(), self.score(), self.query.sort, rows=count).hits
 

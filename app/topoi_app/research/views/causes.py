@@ -31,7 +31,7 @@ def causes(selection: Selection, view: str) -> list[Cause]:
         for without, query in islice(trials, _TRIALS):
             # NEAR may have lost a side.
             with suppress(TopoiError):
-                if pages := selection.build.index.count(*selection.but(query).filters()):
+                if pages := selection.but(query).count():
                     yield Cause(without, pages, query.link(view))
 
     unfiltered = selection.query.but(filter=[], year_from=None, year_to=None, reprints=None)
@@ -42,7 +42,7 @@ def why_no_line(selection: Selection, view: str) -> tuple[str, list[Cause]]:
     """For a question none of whose words occurs on a matching page."""
     if not terms(selection):
         return _("This view shows words, and the question looks for none; type keywords or seeds."), []
-    if matching := selection.build.index.count(*selection.filters()):
+    if matching := selection.count():
         if selection.query.sample > 1:
             return _(
                 "%(count)s pages match, but the sample has none with your words.", count=number(matching)

@@ -1,9 +1,11 @@
 """Ranked pages, each with the reason why it is there."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
+from topoi.errands import meanwhile
 from topoi_app.research.corpus import ranking
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.index import Breakdown, Ranked
@@ -90,22 +92,27 @@ class Results:
 
 
 def search(selection: Selection, *, fold_by_default: bool = False) -> Results:
-    query, build, match = selection.query, selection.build, selection.match()
+    query, build = selection.query, selection.build
     breakdowns = facet_breakdowns(selection) | {".year": Breakdown(".year")}
     folding = query.reprints == "fold" if query.reprints else fold_by_default
     end = query.start + query.rows
     # More rows cost little, and a second request as much as the first.
     enough = (3 * end + 10) * build.bundle.manifest.pages // build.first_printings
-    span = range(enough) if folding else range(query.start, end)
-    found, counting = ranking.broken_down(
-        build, [*selection.scope, match], selection.score(), query.sort, span, breakdowns
+    start, rows = (0, enough) if folding else (query.start, query.rows)
+    found = ranking.ranked(
+        build,
+        selection.filters(),
+        selection.score(),
+        query.sort,
+        start=start,
+        rows=rows,
+        breakdowns=breakdowns,
     )
-    ranked, has_more = found.hits, end < found.total
+    ranked, counts, has_more = found.hits, found.counts, end < found.total
     if folding:
         while len(folded := list(selection.folded(ranked))) <= end and len(ranked) < found.total:
             ranked = selection.top(4 * len(ranked))
         ranked, has_more = folded[query.start : end], len(folded) > end
-    hits, passing, counts = explain(selection, ranked), _in_passing(selection), counting().counts
     typed = keywords.typed_words(selection.keywords) if selection.keywords else []
     return Results(
         build.id,
@@ -114,9 +121,9 @@ def search(selection: Selection, *, fold_by_default: bool = False) -> Results:
         selection.cut,
         readings(selection),
         found.total,
-        passing,
+        _in_passing(selection),
         has_more,
-        hits,
+        explain(selection, ranked),
         read_facets(selection, counts),
         counts[".year"],
         found.total - sum(counts[".year"].values()),
@@ -154,6 +161,7 @@ def readings(selection: Selection) -> list[Understood]:
 
 def explain(selection: Selection, ranked: list[Ranked]) -> list[Hit]:
     build, rows = selection.build, [hit.row for hit in ranked]
+    texts = meanwhile(partial(build.index.texts, rows))
     each = [evidence.evidence(build, concept, selection.query.rank) for concept in selection.sought]
     strengths_of = [ranking.values(build, own, rows) for own in each]
     marker = Marker.of(selection)
@@ -161,7 +169,7 @@ def explain(selection: Selection, ranked: list[Ranked]) -> list[Hit]:
     verdicts = [dict(concept.lesson.verdicts if concept.lesson else ()) for concept in selection.sought]
     hits = []
     for hit, reference, text, others, *strengths in zip(
-        ranked, references(build, rows), build.index.texts(rows), copies, *strengths_of, strict=True
+        ranked, references(build, rows), texts(), copies, *strengths_of, strict=True
     ):
         marked = marker.find(text)
         reasons = [

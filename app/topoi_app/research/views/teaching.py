@@ -7,6 +7,7 @@ import numpy as np
 from topoi.errors import TopoiError
 from topoi.i18n import _, number
 from topoi_app.research.corpus import ranking, sets
+from topoi_app.research.corpus.breakdowns import counted
 from topoi_app.research.corpus.index import Breakdown
 from topoi_app.research.corpus.members import members
 from topoi_app.research.corpus.sets import PageSet
@@ -90,9 +91,7 @@ def progress(selection: Selection) -> Progress:
         else [],
         settled,
         _advice(len(decided), enough, settled),
-        histogram(
-            selection, build.index.ranked(selection.filters(), rows=0, breakdowns=years).counts[".year"]
-        ),
+        histogram(selection, counted(build, selection.filters(), years)[".year"]),
     )
 
 

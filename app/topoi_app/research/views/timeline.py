@@ -1,7 +1,6 @@
 """A question through time."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 from topoi.i18n import _, number, written_date
 from topoi.steps import Unit
@@ -32,6 +31,7 @@ from topoi_app.research.views.table import Table
 # In all series together. It bounds the reply where a split meets many steps.
 MAX_POINTS = 24_000
 MAX_TOPIC_CHARTS = 6
+_UNAUDITED = {"audited": None, "audited_smoothed": None}
 
 
 @dataclass(frozen=True)
@@ -224,29 +224,32 @@ def _series(kind: str, group: Group, axis: Axis) -> Series:
     )
     has_proportion = kind == "question" and group.selection.measured_topics
     proportion = axis.means(group.sums("proportion")) if has_proportion else [None] * len(pages)
-    counts = zip(
-        axis.steps, pages, matches, axis.works(shares), words, axis.means(shares), proportion, strict=True
-    )
-    bins = [Bin.at(axis.unit, *each, None, None, None, Estimate(None)) for each in counts]
+    columns: dict[str, list] = {
+        "pages": pages,
+        "matches": matches,
+        "works": axis.works(shares),
+        "words": words,
+    }
+    columns |= {"share": axis.means(shares), "proportion": proportion, "rate": [None] * len(pages)}
+    columns |= _measured(group.sums(measure), measure, axis)
+    bins = [Bin.at(axis.unit, *each) for each in zip(axis.steps, *columns.values(), strict=True)]
     undated = Undated(int(shares.pages[axis.undated].sum()), int(shares.matches[axis.undated].sum()))
-    bins = _measured(bins, group.sums(measure), measure, axis)
     return Series(group.name, kind, group.link("search", axis.filter), bins, undated)
 
 
-def _measured(bins: list[Bin], sums: Sums, measure: str, axis: Axis) -> list[Bin]:
-    alone = axis.estimates(sums)
-    pooled = alone if axis.window == 1 else axis.estimates(sums, axis.window)
-    found = []
-    for each, *both in zip(bins, alone, pooled, strict=True):
-        own, smoothed = (measures.scaled(estimate, measure) for estimate in both)
-        values: dict[str, Any] = {measures.column(measure): own.value, "low": own.low, "high": own.high}
-        values |= {
-            "smoothed": own if own.value is None else smoothed,
-            "audited": None,
-            "audited_smoothed": None,
-        }
-        found.append(Bin(**vars(each) | values))
-    return found
+def _measured(sums: Sums, measure: str, axis: Axis) -> dict[str, list]:
+    """The fields of the bins that are in a measure, in their order."""
+    by_window = {
+        window: [measures.scaled(each, measure) for each in axis.estimates(sums, window)]
+        for window in {1, axis.window}
+    }
+    alone, pooled = by_window[1], by_window[axis.window]
+    return {
+        measures.column(measure): [each.value for each in alone],
+        "low": [each.low for each in alone],
+        "high": [each.high for each in alone],
+        "smoothed": [own if own.value is None else wide for own, wide in zip(alone, pooled, strict=True)],
+    }
 
 
 def _corrected(series: Series, group: Group, shares: Sums, axis: Axis, corrector: Corrector | None) -> Series:
@@ -271,7 +274,10 @@ def _level(
     how = _("at equal page length") if found.basis == "length" else measures.title(found.measure)
     level = []
     for own, group, sums in zip(plain, compared, found.sums, strict=True):
-        curve = replace(own, name=f"{own.name} ({how})", bins=_measured(own.bins, sums, found.measure, axis))
+        columns = _measured(sums, found.measure, axis)
+        changes = (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
+        bins = [Bin(**vars(each) | _UNAUDITED | new) for each, new in zip(own.bins, changes, strict=True)]
+        curve = replace(own, name=f"{own.name} ({how})", bins=bins)
         level.append(_corrected(curve, group, sums, axis, corrector if found.basis == "length" else None))
     points = [
         (length, own, each, without)

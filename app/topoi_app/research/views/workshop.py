@@ -63,7 +63,7 @@ class Workshop:
 
 def workshop(selection: Selection) -> Workshop:
     build = selection.build
-    total = build.index.count(*selection.filters())
+    total = selection.count()
     start, end = selection.query.start, selection.query.start + min(selection.query.rows, MOST_WORDS)
     typed = keywords.typed_words(selection.keywords) if selection.keywords else []
 

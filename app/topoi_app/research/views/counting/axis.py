@@ -9,6 +9,7 @@ import numpy as np
 from topoi.errors import TopoiError
 from topoi.i18n import _, number
 from topoi.steps import STEPS, Unit, filled, suited
+from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.memory import remembered
 from topoi_app.research.matching.selection import Selection
 from topoi_app.research.stats import estimates
@@ -44,7 +45,13 @@ def _date(unit: Unit, step: int) -> tuple[int, int | None, int | None, str]:
 
 def unit_of(selection: Selection) -> Unit:
     """The step that suits the span of the scope."""
-    return suited(selection.build.cells.date, tally.pages(selection))
+    return _suited(selection.build, tally.pages(selection).tobytes())
+
+
+@remembered(16)
+def _suited(build: Build, pages: bytes) -> Unit:
+    """Remembered, since the scope stays the same while she tries concept after concept."""
+    return suited(build.cells.date, np.frombuffer(pages))
 
 
 def period_field(selection: Selection) -> str | None:
@@ -83,14 +90,18 @@ class Axis:
         self._firsts = np.searchsorted(ordered, range(self.steps.start, self.steps.stop + 1))
 
     def estimates(self, sums: Sums, window: int = 1) -> list[Estimate]:
-        return estimates.means(
-            sums, [self._cells[first:end] for first, end in zip(*self._bounds(window), strict=True)]
-        )
+        return estimates.means(sums, self._pooled(window))
+
+    @remembered()
+    def _pooled(self, window: int) -> list[np.ndarray]:
+        """The cells of the window around each bin."""
+        return [self._cells[first:end] for first, end in zip(*self._bounds(window).tolist(), strict=True)]
 
     def works(self, sums: Sums) -> list[int]:
         """How many works have pages in each bin."""
-        cells = np.split(self._cells, self._firsts[1:])[:-1]
-        return [len(set(sums.work[own[sums.pages[own] > 0]].tolist())) for own in cells]
+        cells, works = self._cells[sums.pages[self._cells] > 0], sums.work.max(initial=0) + 1
+        pairs = np.unique(self.positions[cells] * works + sums.work[cells])
+        return np.bincount(pairs // works, minlength=len(self.steps)).tolist()
 
     def add(self, values: np.ndarray, window: int = 1) -> np.ndarray:
         running, (firsts, ends) = np.append(0, np.cumsum(values[self._cells])), self._bounds(window)

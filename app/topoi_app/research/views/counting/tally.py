@@ -8,6 +8,7 @@ import numpy as np
 from topoi.arrays import distinct
 from topoi.errors import TopoiError
 from topoi.i18n import _
+from topoi_app.research.corpus import postings
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.members import apart, members, outside
 from topoi_app.research.corpus.memory import remembered
@@ -38,7 +39,8 @@ def by_cell(build: Build, sums: Sums) -> Sums:
 
 
 def in_cells(build: Build, mask: np.ndarray) -> np.ndarray:
-    return np.bincount(build.bundle.column("cell")[mask], minlength=build.cells.count).astype(float)
+    cells = build.bundle.column("cell").take(np.flatnonzero(mask))
+    return np.bincount(cells, minlength=build.cells.count).astype(float)
 
 
 @remembered(64)
@@ -156,7 +158,7 @@ def _proportions(
     if scope or ruled_out:
         kept = np.flatnonzero((members(build, *scope) & outside(build, ruled_out))[rows])
         rows, held = rows[kept], held[kept]
-    total = own.add(held if pooled else held / np.maximum(build.models[model].model.lengths[rows], 1), rows)
+    total = own.add(held if pooled else held / postings.lengths(build, model).take(rows).astype(float), rows)
     size = _modelled(build, model, pooled, *scope)
     if scope or ruled_out or pooled:
         trace = corpus_proportions(build, topics).trace
