@@ -54,7 +54,7 @@ def matching_pages(books: Books, concept: str, portal: str | None) -> np.ndarray
         ).json()
         return pc.is_in(books.pages["id"], pa.array([hit["id"] for hit in hits])).to_numpy()
     is_word = pc.equal(books.tokens.keys, words.key(concept)).fill_null(False).to_numpy(zero_copy_only=False)
-    return books.tokens.bags(np.where(is_word, 0, -1), 1).toarray()[:, 0] > 0
+    return books.tokens.page_sums(is_word.astype(np.int32)) > 0
 
 
 def load(folder: Path) -> Books:

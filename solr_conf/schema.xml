@@ -42,14 +42,14 @@
   </fieldType>
 
   <field name="id" type="string" required="true"/>
-  <field name="row" type="int"/>
+  <!-- Rises with the page's row in the bundle, but has gaps. -->
+  <field name="serial" type="long"/>
   <field name="draw" type="long" indexed="false"/>
-  <!-- The row once more: the sum of a block's bits tells which of its pages are in a set. -->
-  <field name="block" type="int" indexed="false"/>
+  <!-- The serial once more: the sum of a block's bits tells which of its pages are in a set. -->
+  <field name="block" type="long" indexed="false"/>
   <field name="bit" type="long" indexed="false"/>
   <field name="volume" type="string"/>
   <field name="chapter" type="string"/>
-  <field name="original" type="int"/>
   <field name="reprint" type="int"/>
   <field name="year" type="int"/>
   <field name="day" type="int" sortMissingLast="true"/>
@@ -58,9 +58,9 @@
   <field name="text" type="string" indexed="false" docValues="false" stored="true"/>
   <field name="words" type="keys"/>
   <!-- The rows of the bundle's table of names. Which name each counts for depends on people's corrections. -->
-  <field name="spellings" type="set"/>
+  <field name="spellings" type="string" multiValued="true" docValues="false"/>
   <field name="mixtures" type="weights"/>
-  <field name="strongest" type="string" multiValued="true" docValues="false"/>
+  <field name="strongest" type="set"/>
   <dynamicField name="size_*" type="int"/>
   <dynamicField name="facet_*" type="string" multiValued="true"/>
   <field name="_version_" type="long" indexed="false"/>

@@ -11,7 +11,7 @@ def cancelled_search(solr, index, pages):
     """Recall a slow search until Solr has cut one short; the same one must then count every page."""
     for attempt in range(20):
         slow = f"strdist('{'ab' * 1500}{attempt}',concat(id,'{'ba' * 150}'),edit)"
-        params = {"q": f"{{!func}}{slow}", "rows": 1, "fl": "score", "json.facet": '{"n": "max(row)"}'}
+        params = {"q": f"{{!func}}{slow}", "rows": 1, "fl": "score", "json.facet": '{"n": "max(serial)"}'}
         (context := copy_context()).run(errand.set, current := Errand())
         with ThreadPoolExecutor(1) as pool:
             searching = pool.submit(context.run, solr.select, index, params)

@@ -64,3 +64,13 @@ def covered(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     """The positions within some spans, end to end."""
     sizes = sizes.astype(np.int64)
     return np.arange(sizes.sum()) + np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)
+
+
+def largest_columns(matrix: csr_array) -> np.ndarray:
+    """For each row the first column with its largest entry; -1 for a row without any."""
+    sizes, found = np.diff(matrix.indptr), np.full(matrix.shape[0], -1, np.int32)
+    if len(starts := matrix.indptr[:-1][sizes > 0]):
+        most = np.repeat(np.maximum.reduceat(matrix.data, starts), sizes[sizes > 0])
+        best = np.flatnonzero(matrix.data == most)
+        found[sizes > 0] = matrix.indices[best[np.searchsorted(best, starts)]]
+    return found

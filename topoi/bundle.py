@@ -1,7 +1,8 @@
 """A build on disk: everything but its Solr index, which can be made again from it.
 
 manifest.json      format version, settings, fingerprints
-pages.arrow        one row a page: `topoi.corpus.PAGES`, and length, ocr, original, work, cell
+pages.arrow        one row a page: `topoi.corpus.PAGES`, and length, ocr, original, work, cell,
+                   and serial: its number in the index
 forms.arrow        one row a key: key, spelling, modern, twofold (whether it tells letter case), its likeliest
                    lemma, count, pages, is_word; and of a non-word its usual neighbour, side and meetings
 lemmas.arrow       one row a lemma: key, word, number of its stem, its first printings in `page_lemmas`,

@@ -89,6 +89,10 @@ class FoundNames:
             return pc.unique(self.spellings.take(rows)).to_pylist()
         return self.keys["form"].filter(np.isin(self.keys["word"].to_numpy(), rows)).to_pylist()
 
+    def terms(self, rows: np.ndarray) -> pa.Array:
+        """What the index knows these rows by. Unlike a row's number, it is the same in the next build."""
+        return pc.binary_join_element_wise(*self.table.take(rows).columns, "\t").combine_chunks()
+
     @cached_property
     def spellings(self) -> pa.Array:
         return self.table["spelling" if self.has_spellings else "word"].combine_chunks()

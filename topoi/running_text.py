@@ -20,6 +20,9 @@ class RunningText:
     starts: np.ndarray
     # A bit for each place: whether punctuation, other than a hyphen or apostrophe within a word, precedes it.
     pauses: np.ndarray
+    # Where each hyphenated form begins, in order, and which it is.
+    joined_at: np.ndarray
+    joined: np.ndarray
     # Form i is at places[bounds[i]:bounds[i + 1]], in order. A hyphenated form is at that of its first part.
     places: np.ndarray
     bounds: np.ndarray

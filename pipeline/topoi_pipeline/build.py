@@ -32,8 +32,10 @@ from topoi_pipeline.models.mallet import import_model
 from topoi_pipeline.models.train import keep_model, train_model
 from topoi_pipeline.prepare import Prepared, prepare
 from topoi_pipeline.publish.assemble import assemble
+from topoi_pipeline.publish.documents import documents
 from topoi_pipeline.publish.index import index
 from topoi_pipeline.publish.prune import prune_builds, prune_cache, prune_remains
+from topoi_pipeline.publish.serials import spans
 from topoi_pipeline.runner import Runner
 from topoi_pipeline.unchanged import look_after
 from topoi_pipeline.vocabularies.tones import own_lexicon
@@ -78,7 +80,7 @@ def build(
     report = Report(runner.forecast)
     with sole_builder(project), explaining_full_disk(project.state):
         inputs = Inputs(project, corrections)
-        previous = current_bundle(project) if keep_models else None
+        served = current_bundle(project) if keep_models else _readable(project)
         prune_remains(project)
         anchor_kept_builds(project)
         with report.stage("read") as stage:
@@ -104,12 +106,12 @@ def build(
             # An existing Solr is tried before the long stages; Topoi's own starts while they run.
             if existing_solr():
                 check_solr(ready(address))
-            bundle = _make_bundle(prepared, previous, report, beside)
+            bundle = _make_bundle(prepared, served, keep_models, report, beside)
             try:
                 with report.stage("index", stage.pages, bundle.manifest.words):
                     prune_builds(project, solr := ready(address), spare=bundle.id)
                     sketched = beside.submit(save_sketches, project, bundle)
-                    index(bundle, solr, runner)
+                    index(bundle, solr, runner, served)
                     sketched.result()
                 save_origins(project, bundle, runner.unpacked)
                 save_anchors(project, bundle)
@@ -131,8 +133,19 @@ def build(
     return report
 
 
-def _make_bundle(prepared: Prepared, previous: Bundle | None, report: Report, beside: Executor) -> Bundle:
-    project, size = prepared.project, len(prepared.corpus.pages)
+def _readable(project: Project) -> Bundle | None:
+    """The served build, if there is one and it is not what this build has to mend."""
+    with suppress(TopoiError, OSError, ValueError):
+        bundle = current_bundle(project)
+        documents(bundle, 0, rows := spans(bundle.manifest.text)[0], np.arange(rows.stop) == 0)
+        return bundle
+    return None
+
+
+def _make_bundle(
+    prepared: Prepared, served: Bundle | None, keep_models: bool, report: Report, beside: Executor
+) -> Bundle:
+    project, size, previous = prepared.project, len(prepared.corpus.pages), served if keep_models else None
     with report.stage("annotate", size) as stage:
         stage.tokens = int(prepared.tokens.lengths.sum())
         report.forecast.costs = costs(
@@ -168,7 +181,10 @@ def _make_bundle(prepared: Prepared, previous: Bundle | None, report: Report, be
         resolved = project.settings.model_copy(
             update={"models": settings, "articles": _articles(project, pages)}
         )
-        return assemble(project.builds, resolved, prepared.corpus, pages, vocabulary.result(), names, folders)
+        table = vocabulary.result()
+        return assemble(
+            project.builds, resolved, prepared.corpus, pages, table, names, folders, served, prepared.runner
+        )
 
 
 def _articles(project: Project, pages: pa.Table) -> bool:

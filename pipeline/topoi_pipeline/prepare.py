@@ -1,8 +1,10 @@
 """The stages before training, which `build` and `tune` share."""
 
+import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -35,6 +37,8 @@ class Prepared:
     corpus: Corpus
     runner: Runner
     corrections: Sequence[Correction] = ()
+    # Where another process has left the tokens.
+    shared: Path | None = None
     # By the name of a property: what waits for the worker that has begun on it.
     _begun: dict[str, Callable[[], Any]] = field(default_factory=dict)
 
@@ -42,13 +46,15 @@ class Prepared:
         """Have workers find what does not rest on the lemmas, while this process finds those."""
         size = len(self.tokens.ids)
         if size >= _TOKENS_FOR_WORKERS and self.runner.has_room(size * _BYTES_A_TOKEN):
+            # Not `cached`, so that it is deleted after the build.
+            self.tokens.save(shared := self.runner.cache / "tokens" / secrets.token_hex(8))
             for part in ["_names"] * names + ["_originals_and_ocr"]:
-                job = partial(_part, part, self.project, self.corpus)
+                job = partial(_part, part, self.project, self.corpus, shared)
                 self._begun[part] = self.runner.aside(job)
 
     @cached_property
     def tokens(self) -> Tokens:
-        return annotate(self.corpus.shards, self.runner)
+        return Tokens.load(self.shared) if self.shared else annotate(self.corpus.shards, self.runner)
 
     @cached_property
     def vocabularies(self) -> Vocabularies:
@@ -107,8 +113,8 @@ class Prepared:
         return mask
 
 
-def _part(name: str, project: Project, corpus: Corpus, runner: Runner) -> object:
-    return getattr(Prepared(project, corpus, runner), name)
+def _part(name: str, project: Project, corpus: Corpus, shared: Path, runner: Runner) -> object:
+    return getattr(Prepared(project, corpus, runner, shared=shared), name)
 
 
 def prepare(

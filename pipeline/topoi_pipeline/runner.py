@@ -25,7 +25,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 
 from topoi.errors import TopoiError
 from topoi.files import clear_drafts
-from topoi.room import memory
+from topoi.room import memory, reuse_memory
 from topoi_pipeline.forecast import Forecast
 
 Item = TypeVar("Item")
@@ -122,6 +122,7 @@ def collecting_seldom() -> Iterator[None]:
     atexit.register(gc.freeze)
     before = gc.get_threshold()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    reuse_memory()
     try:
         yield
     finally:
@@ -187,3 +188,4 @@ def _follow(parent: int) -> None:
 
     threading.Thread(target=watch, daemon=True).start()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    reuse_memory()

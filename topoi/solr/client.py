@@ -101,6 +101,11 @@ class Solr:
     def add(self, index: str, documents: list[dict[str, Any]]) -> None:
         self.request(f"{index}/update", {}, orjson.dumps(documents))
 
+    def delete(self, index: str, serials: list[int]) -> None:
+        if serials:
+            chosen = {"query": f"{{!terms f=serial}}{','.join(map(str, serials))}"}
+            self.request(f"{index}/update", {}, orjson.dumps({"delete": chosen}))
+
     def commit(self, index: str) -> None:
         self.request(f"{index}/update", {"commit": "true"}, b"[]")
 

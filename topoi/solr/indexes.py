@@ -10,6 +10,7 @@ import secrets
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Protocol
 
 from topoi.errors import TopoiError, Unavailable
@@ -67,6 +68,19 @@ class Cores:
             raise
         check_configset(self.solr, draft)
 
+    def copy(self, name: str, draft: str) -> None:
+        """Fill an empty draft file by file, through a backup. Merging would write every posting anew."""
+        status = self.solr.admin("cores", action="STATUS", core=draft, indexInfo="false")["status"]
+        backup, handler = {"location": status[draft]["dataDir"], "name": "copy"}, f"{draft}/replication"
+        self.solr.admin("cores", action="BACKUPCORE", core=name, incremental="false", **backup)
+        self.solr.request(handler, {"command": "restore"} | backup)
+        progress = partial(self.solr.request, handler, {"command": "restorestatus"})
+        while (reply := progress()["restorestatus"])["status"] == "In Progress":
+            time.sleep(0.05)
+        if reply["status"] != "success":
+            raise self.solr.refusal(str(reply))
+        self.solr.request(handler, {"command": "deletebackup"} | backup)
+
     def adopt(self, draft: str, name: str) -> None:
         if self.holder(name):
             self.solr.admin("cores", action="SWAP", core=draft, other=name)
@@ -81,7 +95,7 @@ class Cores:
 
     def mark(self, name: str) -> None:
         """A core keeps no note but the time of its last commit; so delete no page, and commit that."""
-        self.solr.request(f"{name}/update", {"commit": "true"}, b'{"delete": {"query": "row:[* TO -1]"}}')
+        self.solr.request(f"{name}/update", {"commit": "true"}, b'{"delete": {"query": "serial:[* TO -1]"}}')
 
     def last_marked(self, name: str) -> float:
         index = self.solr.request(f"{name}/admin/luke", {"show": "index", "numTerms": 0})["index"]

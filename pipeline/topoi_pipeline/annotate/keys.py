@@ -8,23 +8,19 @@ from collections.abc import Collection
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy.sparse import csr_array
 
 from topoi import words
-from topoi.arrays import covered, grouping
+from topoi.arrays import covered
+from topoi_pipeline.annotate import passes
 from topoi_pipeline.annotate.tokens import Tokens
-
-
-def telling(tokens: Tokens) -> np.ndarray:
-    """The forms after which a capital means something."""
-    return np.fromiter(map(words.tells, tokens.spellings), bool, len(tokens.forms))
 
 
 def hyphenated(tokens: Tokens) -> tuple[np.ndarray, pa.DictionaryArray]:
     """Where each run of words with hyphens between begins, and its spelling."""
     is_hyphen = pc.is_in(tokens.forms, pa.array(words.HYPHENS)).to_numpy(zero_copy_only=False)
     lettered = tokens.matching(r"^\pL")
-    at = np.flatnonzero(is_hyphen[tokens.ids[:-1]] & ~tokens.spaced[:-1] & ~tokens.spaced[1:])
+    at = passes.positions(tokens.ids, is_hyphen, 0, max(len(tokens.ids) - 1, 0))
+    at = at[~tokens.spaced[at] & ~tokens.spaced[at + 1]]
     at = at[lettered[tokens.ids[at - 1]] & lettered[tokens.ids[at + 1]]]
     opening = np.flatnonzero(np.diff(at, prepend=-9) != 2)
     firsts, sizes = at[opening] - 1, np.diff(opening, append=len(at)) + 1
@@ -52,11 +48,16 @@ class Keys:
         )
         self.spellings = pa.concat_arrays([tokens.forms, apart, runs])
         self.joined = joined.indices.to_numpy() + len(tokens.forms) + len(apart)
-        at = np.flatnonzero(is_twofold[tokens.ids])
-        at = at[~tokens.before(at, telling(tokens))]
-        self.ids = tokens.ids.copy()
-        self._were = tokens.ids[at]
-        self.ids[at] = self._opening = (len(tokens.forms) - 1 + np.cumsum(is_twofold))[self._were]
+        at = passes.positions(tokens.ids, is_twofold, 0, len(tokens.ids))
+        self._at = at[~passes.beside(tokens.ids, tokens.opens, at, -1, tokens.telling)]
+        self._were = tokens.ids[self._at]
+        self._opening = (len(tokens.forms) - 1 + np.cumsum(is_twofold))[self._were]
+
+    def ids(self) -> np.ndarray:
+        """Each token's entry."""
+        ids = self._tokens.ids.copy()
+        ids[self._at] = self._opening
+        return ids
 
     @property
     def totals(self) -> np.ndarray:
@@ -66,23 +67,3 @@ class Keys:
             self._were, minlength=len(self._tokens.forms)
         )
         return totals
-
-    def by_page(self, columns: np.ndarray, width: int) -> csr_array:
-        """Counts of pages by columns, given each entry's column or -1."""
-        tokens, shape = self._tokens, (len(self._tokens.starts) - 1, len(self.keys))
-        single = csr_array((np.ones_like(self.ids), self.ids, tokens.bounds), shape)
-        places = tokens.page_of(self.joined_at).astype(np.int32), self.joined
-        joined = csr_array((np.ones(len(self.joined), np.int32), places), shape)
-        return single @ (groups := grouping(columns, width)) + joined @ groups
-
-    def pages(self) -> pa.Array:
-        """Each page as Solr gets it: spaces between the places, and a new string for a place's second key."""
-        tokens, ids = self._tokens, self.ids.copy()
-        stacked = pc.binary_join_element_wise(
-            self.keys.take(ids[self.joined_at]), self.keys.take(self.joined), "|"
-        )
-        ids[self.joined_at] = len(self.keys) + np.arange(len(stacked))
-        is_word = tokens.is_word[tokens.ids]
-        starts = np.concatenate([[0], np.cumsum(is_word)])[tokens.starts].astype(np.int32)
-        places = pa.concat_arrays([self.keys, stacked]).take(ids[is_word])
-        return pc.split_pattern(pc.binary_join(pa.ListArray.from_arrays(starts, places), " "), "|")

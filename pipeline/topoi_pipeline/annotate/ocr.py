@@ -25,6 +25,8 @@ _RIVAL_FACTOR = 3
 # A corpus can be its own dictionary with this many words that occur this often.
 _OWN_WORDS, _OWN_COUNT = 5_000, 5
 _TABLE_BITS = 24
+# More would say nothing, and would change on every page whenever the corpus grows.
+_DIGITS = 3
 
 
 def ocr_quality(tokens: Tokens, language: str) -> np.ndarray:
@@ -37,8 +39,9 @@ def ocr_quality(tokens: Tokens, language: str) -> np.ndarray:
     trust = np.zeros(len(tokens.forms), np.float32)
     trust[is_word] = 1 if lexicon is None else _trust(keys, counts, lexicon, language)[key]
     trust[_mask(pc.match_substring_regex(tokens.forms, _MISSHAPEN))] = 0
-    right, total = _page_sums(tokens, trust), tokens.page_sums(is_word.astype(np.int32))
-    return np.divide(right, total.astype(np.float32), out=np.full_like(right, np.nan), where=total > 0)
+    right, total = tokens.page_sums(trust), tokens.page_sums(is_word.astype(np.int32))
+    share = np.divide(right, total, out=np.full(len(right), np.nan), where=total > 0)
+    return share.round(_DIGITS).astype(np.float32)
 
 
 @cache
@@ -52,13 +55,6 @@ def real_words(language: str) -> pa.Array:
 
 def _mask(flags: pa.Array) -> np.ndarray:
     return flags.to_numpy(zero_copy_only=False)
-
-
-def _page_sums(tokens: Tokens, by_form: np.ndarray) -> np.ndarray:
-    sums = np.zeros(len(tokens.starts) - 1, np.float32)
-    filled = np.diff(tokens.starts) > 0
-    sums[filled] = np.add.reduceat(by_form[tokens.ids], tokens.starts[:-1][filled])
-    return sums
 
 
 def _lexicon(keys: pa.Array, counts: np.ndarray, language: str) -> pa.Array | None:
@@ -110,7 +106,8 @@ def _has_rival(keys: pa.Array, counts: np.ndarray) -> np.ndarray:
     recurs = (counts > 1) & (pc.utf8_length(keys).to_numpy() > 1)
     if not recurs.any():
         return has_rival
-    keys, counts = keys.filter(recurs), counts[recurs]
+    rows = np.flatnonzero(recurs)[np.argsort(-counts[recurs], kind="stable")]
+    keys, counts = keys.take(rows), counts[rows]
     lengths = pc.utf8_length(keys).to_numpy()
     starts, owner = np.cumsum(lengths) - lengths, np.repeat(np.arange(len(keys)), lengths)
     # A key's hash is a sum over its places. Less one letter, it is the same for keys that differ only there.
@@ -118,12 +115,10 @@ def _has_rival(keys: pa.Array, counts: np.ndarray) -> np.ndarray:
         np.arange(len(owner)) - starts[owner]
     ]
     terms = places * (code_points(keys).astype(np.int64) + 1)
-    pattern = (
-        pa.array(np.add.reduceat(terms, starts)[owner] - terms + places)
-        .dictionary_encode()
-        .indices.to_numpy()
-    )
-    highest = np.zeros(len(pattern))
-    np.maximum.at(highest, pattern, counts[owner])
-    has_rival[recurs] = np.maximum.reduceat(highest[pattern], starts) >= _RIVAL_FACTOR * counts
+    pattern, bits = np.add.reduceat(terms, starts)[owner] - terms + places, len(keys).bit_length()
+    # With its key in the low bits, so that the commonest key of each pattern comes first.
+    pattern, owner = np.divmod(np.sort(pattern >> bits << bits | owner), 1 << bits)
+    firsts = np.flatnonzero(np.diff(pattern, prepend=~pattern[:1]))
+    highest = np.repeat(counts[owner[firsts]], np.diff(firsts, append=len(owner)))
+    has_rival[rows[owner[highest >= _RIVAL_FACTOR * counts[owner]]]] = True
     return has_rival

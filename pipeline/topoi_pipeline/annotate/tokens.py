@@ -9,16 +9,17 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy.sparse import csr_array
 
 from topoi import words
-from topoi.arrays import grouping
+from topoi.arrays import load_table, save_table
 from topoi.files import replacing
 from topoi_pipeline.runner import Runner
 from topoi_pipeline.shards import Shard
 
 # Part of every cache entry's name: raise it when tokens or `words.plain` change.
 VERSION = 3
+# NumPy widens indices to 64 bits, which is quick only for so many at a time.
+_BLOCK = 250_000
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,24 @@ class Tokens:
     spaced: np.ndarray
     # Page i is ids[starts[i]:starts[i + 1]].
     starts: np.ndarray
+
+    def save(self, path: Path) -> None:
+        """As a table of one row."""
+        arrays = {
+            "forms": self.forms,
+            "ids": self.ids,
+            "spaced": self.spaced.view(np.uint8),
+            "starts": self.starts,
+        }
+        lists = {name: pa.LargeListArray.from_arrays([0, len(each)], each) for name, each in arrays.items()}
+        save_table(path, pa.table(lists))
+
+    @classmethod
+    def load(cls, path: Path) -> "Tokens":
+        """By memory map, so that processes share them."""
+        forms, *arrays = (column.chunk(0).values for column in load_table(path).columns)
+        ids, spaced, starts = (each.to_numpy() for each in arrays)
+        return cls(forms, ids, spaced.view(bool), starts)
 
     @cached_property
     def keys(self) -> pa.Array:
@@ -48,7 +67,10 @@ class Tokens:
     @cached_property
     def counts(self) -> np.ndarray:
         """How often each form occurs."""
-        return (self._by_form.T @ np.ones(len(self.starts) - 1, self._by_form.indptr.dtype)).astype(np.int64)
+        counts = np.zeros(len(self.forms), np.int64)
+        for first in range(0, len(self.ids), _BLOCK):
+            np.add.at(counts, self.ids[first : first + _BLOCK].astype(np.intp), 1)
+        return counts
 
     @cached_property
     def is_word(self) -> np.ndarray:
@@ -56,28 +78,23 @@ class Tokens:
         return self.keys.is_valid().to_numpy(zero_copy_only=False)
 
     @cached_property
+    def telling(self) -> np.ndarray:
+        """The forms after which a capital means something. Their last sign decides."""
+        last = pc.utf8_slice_codeunits(self.forms, -1).dictionary_encode()
+        return np.array(list(map(words.tells, last.dictionary.to_pylist())), bool)[last.indices.to_numpy()]
+
+    @cached_property
     def lengths(self) -> np.ndarray:
         """The words on each page."""
         return self.page_sums(self.is_word.astype(np.int32))
 
     def page_sums(self, by_form: np.ndarray) -> np.ndarray:
-        return self._by_form @ by_form
-
-    def bags(self, columns: np.ndarray, width: int) -> csr_array:
-        """Counts of pages by columns, given each form's column, or -1 to leave the form out."""
-        counts = self._by_form @ grouping(columns, width)
-        counts.sort_indices()
-        return counts
-
-    @cached_property
-    def _by_form(self) -> csr_array:
-        shape = len(self.starts) - 1, len(self.forms)
-        return csr_array((np.ones_like(self.ids), self.ids, self.bounds), shape=shape)
-
-    @property
-    def bounds(self) -> np.ndarray:
-        """`starts` in the type of `ids` if they fit, or SciPy would widen those."""
-        return self.starts.astype(np.int32) if len(self.ids) < 2**31 else self.starts
+        sums, filled = np.zeros(len(self.starts) - 1, by_form.dtype), np.flatnonzero(np.diff(self.starts))
+        for pages in filter(len, np.array_split(filled, len(self.ids) // _BLOCK + 1)):
+            firsts = self.starts[pages]
+            values = by_form.take(self.ids[firsts[0] : self.starts[pages[-1] + 1]])
+            sums[pages] = np.add.reduceat(values, firsts - firsts[0])
+        return sums
 
     def matching(self, pattern: str) -> np.ndarray:
         """For each form."""
@@ -95,10 +112,6 @@ class Tokens:
         opens = np.zeros(len(self.ids) + 1, bool)
         opens[self.starts] = True
         return opens
-
-    def before(self, positions: np.ndarray, chosen: np.ndarray) -> np.ndarray:
-        """Whether the token before each position is on the same page, and is one of the chosen forms."""
-        return chosen[self.ids[positions - 1]] & ~self.opens[positions]
 
     def page_of(self, positions: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.starts, positions, "right") - 1
@@ -132,18 +145,14 @@ def tokenise(texts: pa.Array) -> Tokens:
 
 def shard_tokens(cache: Path, shard: Shard) -> Tokens:
     """The tokens of one shard, from the cache if its text was seen before."""
-    path = cache / _entry(shard)
-    if not path.exists():
-        tokens = tokenise(shard.texts())
-        forms = np.frombuffer("\n".join(tokens.spellings).encode(), np.uint8)
+    if not (path := cache / _entry(shard)).exists():
         with replacing(path) as draft:
-            np.savez(draft, forms=forms, ids=tokens.ids, spaced=tokens.spaced, starts=tokens.starts)
-        return tokens
-    with np.load(path) as saved:
-        distinct = pa.array(
-            saved["forms"].tobytes().decode().split("\n") if len(saved["ids"]) else [], pa.string()
-        )
-        return Tokens(distinct, saved["ids"], saved["spaced"], saved["starts"])
+            tokenise(shard.texts()).save(draft)
+    return Tokens.load(path)
+
+
+def _fill(cache: Path, shard: Shard) -> None:
+    shard_tokens(cache, shard)
 
 
 def token_cache(shards: list[Shard], runner: Runner) -> Path:
@@ -154,22 +163,27 @@ def token_cache(shards: list[Shard], runner: Runner) -> Path:
 
 
 def _entry(shard: Shard) -> str:
-    return f"{shard.digest}-{VERSION}.npz"
+    return f"{shard.digest}-{VERSION}.arrow"
 
 
 def annotate(shards: list[Shard], runner: Runner) -> Tokens:
     """The tokens of the whole corpus. Forms are sorted, so their numbers do not depend on the sharding."""
-    parts = list(
-        runner.map("Splitting into words", partial(shard_tokens, token_cache(shards, runner)), shards)
-    )
+    cache = token_cache(shards, runner)
+    new = [shard for shard in shards if not (cache / _entry(shard)).exists()]
+    for _ in runner.map("Splitting into words", partial(_fill, cache), new):
+        pass
+    parts = [shard_tokens(cache, shard) for shard in shards]
     merged = pa.concat_arrays([part.forms for part in parts]).dictionary_encode()
     order = pc.sort_indices(merged.dictionary).to_numpy()
     renumbered = np.argsort(order).astype(np.int32)[merged.indices.to_numpy()]
     tables = np.split(renumbered, np.cumsum([len(part.forms) for part in parts])[:-1])
-    lengths = np.concatenate([[0], *(np.diff(part.starts) for part in parts)])
-    return Tokens(
-        merged.dictionary.take(order),
-        np.concatenate([table[part.ids] for table, part in zip(tables, parts, strict=True)]),
-        np.concatenate([part.spaced for part in parts]),
-        np.cumsum(lengths),
-    )
+    starts = np.cumsum(np.concatenate([[0], *(np.diff(part.starts) for part in parts)]))
+    ids, first = np.empty(starts[-1], np.int32), 0
+    for table, part in zip(tables, parts, strict=True):
+        ids[first : first + len(part.ids)] = table.take(part.ids)
+        first += len(part.ids)
+    spaced = np.concatenate([part.spaced for part in parts])
+    # As those from a file are, or Numba would compile every pass twice.
+    for array in (ids, spaced, starts):
+        array.flags.writeable = False
+    return Tokens(merged.dictionary.take(order), ids, spaced, starts)

@@ -19,7 +19,8 @@ from topoi.files import fingerprint, replacing
 from topoi.model import Model
 from topoi.names import FoundNames
 from topoi.settings import Settings
-from topoi_pipeline.models.places import places
+from topoi_pipeline.publish.serials import number_pages, numbered_parts
+from topoi_pipeline.runner import Runner
 from topoi_pipeline.shards import Corpus
 from topoi_pipeline.vocabularies.word_table import WordTable
 
@@ -41,6 +42,8 @@ def assemble(
     vocabulary: WordTable,
     names: FoundNames | None,
     models: dict[str, Path],
+    earlier: Bundle | None,
+    runner: Runner,
 ) -> Bundle:
     now = datetime.now(UTC).replace(microsecond=0)
     described = [
@@ -66,18 +69,33 @@ def assemble(
     )
     with replacing(builds / manifest.id) as draft, ThreadPoolExecutor() as beside:
         (draft / "text").mkdir(parents=True)
-        save_table(draft / "pages.arrow", pages.append_column("cell", pa.array(cells(pages))))
+        serials = number_pages(manifest.text, list(numbered_parts(earlier)) if earlier else [])
+        pages = pages.append_column("cell", pa.array(cells(pages))).append_column("serial", pa.array(serials))
+        save_table(draft / "pages.arrow", pages)
         words_saved = beside.submit(vocabulary.save, draft)
         for number, shard in enumerate(corpus.shards):
             _share(shard.path, draft / "text" / f"{number}.parquet")
         for name, folder in models.items():
             shutil.copytree(folder, draft / "models" / name, copy_function=_share)
-            np.save(draft / "models" / name / "places.npy", places(Model.load(folder)))
+            _share(_places(Model.load(folder), runner), draft / "models" / name / "places.npy")
         if names:
             names.save(draft / "names")
         words_saved.result()
         (draft / "manifest.json").write_text(manifest.model_dump_json(indent=2), encoding="utf-8")
     return Bundle(builds / manifest.id)
+
+
+def _places(model: Model, runner: Runner) -> Path:
+    """Cached, since a model's topics outlast changes of its pages."""
+    words = model.topic_words
+    path = runner.cached("places", f"{fingerprint(words.data, words.indices, words.indptr)}.npy")
+    if not path.exists():
+        # Only now, since scikit-learn takes a second to load.
+        from topoi_pipeline.models.places import places
+
+        with replacing(path) as draft:
+            np.save(draft, places(model))
+    return path
 
 
 def _share(source: str | Path, target: str | Path) -> None:

@@ -39,6 +39,7 @@ def _count_by_lemma(folder: Path, project: Project) -> None:
 
     from topoi.arrays import load_table, save_table
     from topoi_pipeline.annotate.tokens import annotate
+    from topoi_pipeline.publish.serials import number_pages
     from topoi_pipeline.runner import running
     from topoi_pipeline.shards import bundle_shards
     from topoi_pipeline.vocabularies.forms import Forms
@@ -56,9 +57,10 @@ def _count_by_lemma(folder: Path, project: Project) -> None:
     for name in ("lemma_forms", "page_lemmas", "by_lemma", "by_opening", "running"):
         shutil.rmtree(folder / name, ignore_errors=True)
     table.save(folder)
+    columns = dict(zip(pages.column_names, pages.columns, strict=True))
     with replacing(folder / "pages.arrow") as draft:
         save_table(
-            draft, pages.set_column(pages.column_names.index("length"), "length", pa.array(tokens.lengths))
+            draft, pa.table(columns | {"length": tokens.lengths, "serial": number_pages(manifest.text)})
         )
     migrated = manifest.model_copy(update={"format": FORMAT, "words": int(tokens.lengths.sum())})
     with replacing(folder / "manifest.json") as draft:

@@ -4,6 +4,7 @@ import numpy as np
 
 from topoi.bags import Bags
 from topoi.model_settings import VocabularySettings
+from topoi_pipeline.annotate import passes
 from topoi_pipeline.vocabularies.cuts import cut, stopped
 from topoi_pipeline.vocabularies.material import Choice, Material
 from topoi_pipeline.vocabularies.merging import merge
@@ -16,7 +17,8 @@ def count(material: Material, choice: Choice, settings: VocabularySettings) -> B
     chosen = choice.forms & ~material.personal if settings.drop_names else choice.forms
     chosen = chosen[forms.meant]
     columns, shown, by_key = merge(forms, material.lemmas, chosen, settings.merge, choice.lemmas)
-    bags = Bags(shown, forms.tokens.bags(columns, len(shown)), by_key)
+    counts = passes.bags(forms.tokens.ids, forms.tokens.starts, columns, len(shown))
+    bags = Bags(shown, counts, by_key)
     if choice.phrases:
         bags = with_phrases(bags, forms, columns, find_listed(forms, choice.phrases), choice.phrases)
     elif settings.phrases:

@@ -11,8 +11,8 @@ import pyarrow.compute as pc
 
 from topoi import dictionary, words
 from topoi.arrays import covered
+from topoi_pipeline.annotate import passes
 from topoi_pipeline.annotate.tokens import Tokens
-from topoi_pipeline.vocabularies import passes
 from topoi_pipeline.vocabularies.misreadings import misreadings
 from topoi_pipeline.vocabularies.stop_words import default_stop_words
 

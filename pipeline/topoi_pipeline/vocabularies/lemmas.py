@@ -48,7 +48,7 @@ class Lemmas:
     def own(self, word: str, lemmas: list[str]) -> str | None:
         """The lemma that a form is itself: meeting is a form of meet, and the lemma of meetings."""
         key = self._usage.modern(word).capitalize() if lemmas[0][:1].isupper() else self._usage.modern(word)
-        return key if key in self.shown and ("ß" in word) == ("ß" in self.shown[key]) else None
+        return key if (shown := self.shown.get(key)) is not None and ("ß" in word) == ("ß" in shown) else None
 
     def readings(self, lower: str) -> tuple[list[str], list[str]]:
         """The lemmas of a word in small letters, and with a capital inside a sentence."""

@@ -20,10 +20,7 @@ def misreadings(
     forms: pa.Array, counts: np.ndarray, is_stop: np.ndarray, is_known: Callable[[str], bool]
 ) -> np.ndarray:
     """For each form, the form that it stands for: itself, always so in a clean corpus."""
-    shapes = forms
-    for letter, others in look_alikes.USUAL.items():
-        shapes = pc.replace_substring_regex(shapes, others.replace(" ", "|"), letter)
-    shape = shapes.dictionary_encode().indices.to_numpy()
+    shape = _shapes(forms).dictionary_encode().indices.to_numpy()
     by_count = np.argsort(-counts, kind="stable")
     usual = by_count[np.unique(shape[by_count], return_index=True)[1]][shape]
     rare = np.flatnonzero(
@@ -44,6 +41,15 @@ def misreadings(
     while (meant != meant[meant]).any():
         meant = meant[meant]
     return meant
+
+
+def _shapes(forms: pa.Array) -> pa.Array:
+    """Equal for forms that look alike. As one text, which is many times faster than form by form."""
+    text = pc.binary_join(pa.ListArray.from_arrays([0, len(forms)], forms), "\n")[0].as_buffer().to_pybytes()
+    for letter, others in look_alikes.USUAL.items():
+        for other in others.split():
+            text = text.replace(other.encode(), letter.encode())
+    return pc.split_pattern(pa.array([text], pa.string()), "\n").flatten()[: len(forms)]
 
 
 def _one_letter_off(

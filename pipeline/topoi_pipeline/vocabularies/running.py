@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 from topoi import words
 from topoi.arrays import grouping
 from topoi.running_text import RunningText
+from topoi_pipeline.annotate import passes
 from topoi_pipeline.annotate.keys import Keys
 from topoi_pipeline.annotate.tokens import Tokens
 
@@ -19,38 +20,49 @@ class Sequence:
     forms: np.ndarray
     starts: np.ndarray
     pauses: np.ndarray
-    # Where the hyphenated forms begin, and which they are.
     joined_at: np.ndarray
     joined: np.ndarray
 
     @classmethod
     def of(cls, tokens: Tokens, entries: Keys, rows: np.ndarray) -> "Sequence":
         """`rows` gives the form of each of the entries."""
-        is_word, spaced = tokens.is_word[tokens.ids], tokens.spaced
-        binding = tokens.matching(f"^[{''.join(sorted(words.HYPHENS))}'’]$")[tokens.ids]
-        parting = ~is_word & ~(binding & ~spaced & ~np.append(spaced[1:], True))
-        marks = np.flatnonzero(~is_word)
+        marks = passes.positions(tokens.ids, ~tokens.is_word, 0, len(tokens.ids))
+        binding = tokens.matching(f"^[{''.join(sorted(words.HYPHENS))}'’]$")[tokens.ids[marks]]
+        binding &= ~tokens.spaced[marks] & ~np.append(tokens.spaced, True)[1:][marks]
 
         def place(token: np.ndarray) -> np.ndarray:
             return token - np.searchsorted(marks, token)
 
-        forms = rows.astype(np.int32)[entries.ids[is_word]]
+        forms = passes.renamed(entries.ids(), rows)
         pauses = np.zeros(len(forms) + 1, bool)
-        pauses[place(np.flatnonzero(parting))] = True
+        pauses[(marks - np.arange(len(marks)))[~binding]] = True
         packed = np.packbits(pauses, bitorder="little")
         return cls(forms, place(tokens.starts), packed, place(entries.joined_at), rows[entries.joined])
 
-    def indexed(self, likeliest: np.ndarray, lemmas: int, cells: np.ndarray) -> RunningText:
-        """Given each form's likeliest lemma and each page's cell."""
-        size, kind = len(self.forms), np.int32 if len(self.forms) < 2**31 - len(self.joined) else np.int64
-        ones = np.ones(size, np.int8)
-        single = csr_array(
-            (ones, self.forms, np.arange(size + 1, dtype=kind)), (size, len(likeliest))
-        ).tocsc()
-        joined = self.joined.astype(kind), self.joined_at.astype(kind)
-        by_form = single.T + csr_array((ones[: len(self.joined)], joined), (len(likeliest), size))
-        by_page = csr_array(
-            (np.ones(size, np.int32), likeliest[self.forms], self.starts.astype(kind)), (len(cells), lemmas)
-        )
-        by_cell = grouping(cells, int(cells.max(initial=0)) + 1).T.tocsr() @ by_page
-        return RunningText(self.forms, self.starts, self.pauses, by_form.indices, by_form.indptr, by_cell)
+    def _streams(self) -> list[tuple[np.ndarray, np.ndarray]]:
+        """The single words and the hyphenated ones, each with the starts of the pages."""
+        return [(self.forms, self.starts), (self.joined, np.searchsorted(self.joined_at, self.starts))]
+
+    def pages_having(self, forms: int) -> np.ndarray:
+        single, joined = (passes.pages_having(*stream, forms) for stream in self._streams())
+        return single + joined
+
+    def present(self, columns: np.ndarray, width: int) -> csr_array:
+        """Pages by columns, given each form's column or -1: 1 where a page has one."""
+        (single, starts), (joined, joined_starts) = self._streams()
+        found = passes.bags(np.insert(single, self.joined_at, joined), starts + joined_starts, columns, width)
+        return csr_array((np.ones(found.nnz, np.int8), found.indices, found.indptr), found.shape)
+
+    def indexed(
+        self, counts: np.ndarray, likeliest: np.ndarray, lemmas: int, cells: np.ndarray
+    ) -> RunningText:
+        """Given each form's count and likeliest lemma, and each page's cell."""
+        kind = np.int32 if counts.sum() < 2**31 else np.int64
+        bounds = np.append(0, np.cumsum(counts)).astype(kind)
+        places, filled = np.empty(bounds[-1], kind), bounds.copy()
+        passes.file_places(self.forms, None, filled, places)
+        passes.file_places(self.joined, self.joined_at, filled, places)
+        firsts = np.flatnonzero(np.diff(cells, prepend=-1))
+        by_run = passes.bags(self.forms, self.starts[np.append(firsts, len(cells))], likeliest, lemmas)
+        by_cell = grouping(cells[firsts], int(cells.max(initial=0)) + 1).T.tocsr() @ by_run
+        return RunningText(**vars(self), places=places, bounds=bounds, cell_lemmas=by_cell)

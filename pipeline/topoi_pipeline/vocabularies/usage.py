@@ -27,7 +27,7 @@ class Usage:
         ):
             (self.capital if run[0].isupper() else self.lower)[run.lower()] += count
         # With a capital: inside a sentence, there without an article, in the dative, and before another.
-        self.inside = self._tally(forms.count(titled, keys.telling(forms.tokens), -1))
+        self.inside = self._tally(forms.count(titled, forms.tokens.telling, -1))
         small_word = (forms.lower | forms.matching("^,$")) & ~forms.spelt_as(_DETERMINERS.split())
         self.alone = self._tally(forms.count(titled & (not self.german), small_word, -1))
         self.dative = self._tally(forms.count(titled & self.german, forms.spelt_as(_DATIVES.split()), -1))

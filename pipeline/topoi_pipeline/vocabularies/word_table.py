@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
 from topoi import words
-from topoi.arrays import grouping, load_table, save_matrix, save_table
+from topoi.arrays import load_table, save_matrix, save_table
 from topoi.files import replacing
 from topoi.openings import by_opening
 from topoi_pipeline.annotate.keys import Keys
@@ -40,7 +40,7 @@ class WordTable:
         """Into a bundle's folder, which has its pages already."""
         cells = load_table(folder / "pages.arrow")["cell"].to_numpy()
         likeliest, by_lemma = self.forms["lemma"].to_numpy(), self.page_lemmas.T.tocsr()
-        running = self.sequence.indexed(likeliest, len(self.lemmas), cells)
+        running = self.sequence.indexed(self.forms["count"].to_numpy(), likeliest, len(self.lemmas), cells)
         with replacing(folder / "running") as draft:
             running.save(draft)
         for name, table in (("forms", self.forms), ("lemmas", self.lemmas)):
@@ -82,7 +82,7 @@ class Words:
     def table(self, first_printings: np.ndarray, lexicon: Lexicon | None = None) -> WordTable:
         """Related words are learnt from the pages of the mask `first_printings`."""
         forms, keys, rows, named = self._forms, self._keys, self._rows, self._lemmas.sort_by("key")
-        counts, names = self._entries.by_page(rows, len(keys)), named["key"].to_pylist()
+        sequence, names = Sequence.of(forms.tokens, self._entries, rows), named["key"].to_pylist()
         of_form = pc.list_parent_indices(self._readings).to_numpy(), np.flatnonzero(self._own.is_valid())
         members = pc.index_in(
             pa.concat_arrays([self._readings.flatten(), self._own.drop_null()]), named["key"]
@@ -99,7 +99,7 @@ class Words:
         content = pc.and_not(
             pc.match_substring_regex(keys, r"\pL\pM*\pL|\p{Han}"), pc.is_in(modern, stop_words)
         )
-        present = counts @ grouping(np.where(content, likeliest, -1), len(names))
+        present = sequence.present(np.where(content, likeliest, -1), len(names))
         page_lemmas, lemma_pages = _related_candidates(present, first_printings)
         table = {
             "key": keys,
@@ -107,8 +107,8 @@ class Words:
             "modern": modern,
             "twofold": self._twofold,
             "lemma": likeliest,
-            "count": counts.sum(axis=0),
-            "pages": np.bincount(counts.indices, minlength=len(keys)),
+            "count": np.bincount(rows + 1, self._entries.totals, len(keys) + 1)[1:].astype(np.int64),
+            "pages": sequence.pages_having(len(keys)),
             "is_word": is_word,
         }
         strange = ~is_word.to_numpy(zero_copy_only=False) & (table["count"] > 1)
@@ -131,7 +131,7 @@ class Words:
             ),
             lemma_forms.astype(np.int8),
             page_lemmas,
-            Sequence.of(forms.tokens, self._entries, rows),
+            sequence,
         )
 
 

@@ -43,7 +43,8 @@ def test_a_word_in_small_letters_is_no_noun_unless_the_corpus_writes_nouns_so():
 def test_the_running_text_has_every_word_in_its_place():
     pages = ["Elsaß-Lothringen, das Land - das ist's.", "", "„Das Land“ ohne Thäler", "Elsaß"]
     found = table(pages, np.ones(4, bool))
-    text = found.sequence.indexed(found.forms["lemma"].to_numpy(), len(found.lemmas), np.array([0, 0, 1, 0]))
+    counts, likeliest = (found.forms[name].to_numpy() for name in ("count", "lemma"))
+    text = found.sequence.indexed(counts, likeliest, len(found.lemmas), np.array([0, 0, 1, 0]))
     keys = [words.uncased(key) for key in found.forms["key"].to_pylist()]
     assert [[keys[form] for form in text.forms[a:b]] for a, b in pairwise(text.starts)] == [
         words.keys(page) for page in pages

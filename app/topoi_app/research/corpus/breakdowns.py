@@ -45,6 +45,7 @@ def _counts(build: Build, rows: np.ndarray, asked: Breakdown) -> dict[str, int]:
 @remembered(64)
 def _field(build: Build, name: str) -> _Field:
     kind = build.bundle.column("cell")
+    of_kind: list[tuple[str, ...]]
     if name == ".chapter":
         chapters = build.bundle.pages["chapter"].combine_chunks().dictionary_encode(null_encoding="encode")
         kind = chapters.indices.to_numpy()
@@ -52,10 +53,10 @@ def _field(build: Build, name: str) -> _Field:
     elif name == ".year":
         of_kind = [() if np.isnan(year) else (str(int(year)),) for year in build.cells.year.tolist()]
     else:
-        of_kind = list(build.cells.values(name))
+        of_kind = build.cells.values(name)
     held = [{value[:LONGEST_VALUE] for value in own} for own in of_kind]
     values = sorted(set().union(*held), key=int if name == ".year" else str)
     number = {value: at for at, value in enumerate(values)}
-    pairs = [(number.get(value, len(values)), at) for at, own in enumerate(held) for value in own or [None]]
+    pairs = [(number.get(value, len(values)), at) for at, own in enumerate(held) for value in own or [""]]
     places = tuple(np.array(pairs).T)
     return _Field(values, kind, csr_array((np.ones(len(pairs)), places), (len(values) + 1, len(held))))

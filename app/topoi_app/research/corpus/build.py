@@ -26,6 +26,7 @@ from topoi_app.research.corpus.cells import Cells
 from topoi_app.research.corpus.index import SearchIndex
 from topoi_app.research.corpus.judged import Lesson
 from topoi_app.research.corpus.memory import remembered
+from topoi_app.research.corpus.sets import Picked
 from topoi_app.research.corpus.topics import IndexedModel, TopicCard, TopicId
 from topoi_app.research.corpus.vocabulary import Lookup, Vocabulary
 
@@ -52,7 +53,7 @@ class Build:
         ]
         self.cells = Cells(bundle)
         self.fields = Fields(bundle.manifest.fields, self.cells.title)
-        self.index = SearchIndex(builds.solr, index_name(bundle.folder))
+        self.index = SearchIndex(builds.solr, index_name(bundle.folder), bundle.column("serial"))
         self._builds = builds
 
     @cached_property
@@ -141,6 +142,11 @@ class Build:
     def pages_of(self, topic: TopicId) -> tuple[np.ndarray, np.ndarray]:
         """The rows of the pages that have a topic, and n on each."""
         return row_of(self.models[topic.model].by_topic, topic.number)
+
+    def printings(self, rows: np.ndarray | list[int]) -> Picked:
+        """Some pages, and all that have nearly the same text."""
+        originals = self.bundle.column("original")
+        return self.index.picked(np.isin(originals, originals[rows], kind="table"))
 
     def hidden(self) -> frozenset[TopicId]:
         return frozenset(self.topic(topic) for topic, label in self.labels().items() if label.hidden)

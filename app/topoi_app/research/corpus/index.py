@@ -1,7 +1,8 @@
 """Every request that the portal sends to Solr, and the reading of every reply."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,19 +12,18 @@ from topoi.solr.client import Solr
 from topoi.solr.fields import BLOCK
 from topoi_app.research.corpus.clauses import Clause, parameter, ref
 from topoi_app.research.corpus.formulas import ZERO, Formula
-from topoi_app.research.corpus.sets import EVERYTHING, PageSet, among, between, indexed_as
+from topoi_app.research.corpus.sets import EVERYTHING, PageSet, Picked, among, between, indexed_as
 
 # The pages that are not blank.
 WRITTEN = between(".ocr", None, None)
 _BATCH = 20_000
 # Each shard proposes this many more values than are asked for.
 _SPARE_VALUES = 500
-# What comes before the score, and after it. A shuffle is random, but always the same.
+# What comes before the score, and after it.
 _ORDERS = {
     "score": ("", ""),
     "date": ("day asc,", ""),
     "-date": ("day desc,", ""),
-    "shuffle": ("draw asc,", ""),
     # Pages of equal score are shuffled, so that cutting the list favours no volume or time.
     "fair": ("", "draw asc,"),
 }
@@ -57,10 +57,18 @@ class Ranking:
     counts: dict[str, dict[str, int]]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class SearchIndex:
     solr: Callable[[], Solr]
     name: str
+    # By row: the number under which it has the page.
+    serials: np.ndarray
+
+    def picked(self, mask: np.ndarray) -> Picked:
+        return Picked(mask, self.serials)
+
+    def of_rows(self, rows: Iterable[int]) -> PageSet:
+        return among(".serial", self.serials[sorted(set(rows))].tolist())
 
     def count(self, *sets: PageSet) -> int:
         return self.ranked(sets, rows=0).total
@@ -82,7 +90,7 @@ class SearchIndex:
         facets = {f"f{i}": _facet(each, tags) for i, each in enumerate(breakdowns.values())}
         reply = self._select(sets, facets, **_ordering(score, order), start=start, rows=rows)
         counts = {name: _counts(reply["facets"].get(f"f{i}", {})) for i, name in enumerate(breakdowns)}
-        return Ranking(reply["response"]["numFound"], _hits(reply), counts)
+        return Ranking(reply["response"]["numFound"], self._hits(reply), counts)
 
     def every(
         self, sets: Sequence[PageSet], score: Formula | None = None, order: str = "score"
@@ -91,30 +99,41 @@ class SearchIndex:
         params: dict[str, Any] = _ordering(score, order) | {"rows": _BATCH, "cursorMark": "*"}
         params["sort"] += ",id asc"
         while True:
-            yield from (batch := _hits(reply := self._select(sets, **params)))
+            yield from (batch := self._hits(reply := self._select(sets, **params)))
             if len(batch) < _BATCH:
                 return
             params["cursorMark"] = reply["nextCursorMark"]
 
-    def mask(self, sets: Sequence[PageSet], pages: int) -> np.ndarray:
+    def mask(self, sets: Sequence[PageSet]) -> np.ndarray:
         """Whether each row is in all sets. By blocks, since that is many times faster than a list."""
         facet = _facet(Breakdown(".block"), {}) | {"facet": {"bits": "sum(bit)"}}
         buckets = self._select(sets, {"by": facet})["facets"].get("by", {}).get("buckets", [])
-        blocks = np.zeros(pages // BLOCK + 1, "<u8")
-        blocks[[each["val"] for each in buckets]] = [each["bits"] for each in buckets]
-        bits = np.unpackbits(blocks.view(np.uint8).reshape(-1, 8)[:, : BLOCK // 8], bitorder="little")
-        return bits[:pages].view(bool)
+        blocks, places = self._blocks
+        sums = np.zeros(len(blocks), "<u8")
+        sums[blocks.searchsorted([each["val"] for each in buckets])] = [each["bits"] for each in buckets]
+        return np.unpackbits(sums.view(np.uint8), bitorder="little").take(places).view(bool)
+
+    @cached_property
+    def _blocks(self) -> tuple[np.ndarray, np.ndarray]:
+        """Those that there are, and each row's place among their sums' bits."""
+        blocks, own = np.unique(self.serials // BLOCK, return_inverse=True)
+        return blocks, own * 64 + self.serials % BLOCK
 
     def texts(self, rows: list[int]) -> list[str]:
         if not rows:
             return []
-        reply = self._select([], q=among(".row", sorted(set(rows))), rows=len(rows), fl="row,text")
-        found = {page["row"]: page.get("text", "") for page in reply["response"]["docs"]}
-        return [found[row] for row in rows]
+        reply = self._select([], q=self.of_rows(rows), rows=len(rows), fl="serial,text")
+        found = {page["serial"]: page.get("text", "") for page in reply["response"]["docs"]}
+        return [found[serial] for serial in self.serials[rows].tolist()]
 
     def values(self, formula: Formula, rows: list[int]) -> list[float]:
-        found = dict(self.ranked([among(".row", set(rows))], formula, rows=len(rows)).hits) if rows else {}
+        found = dict(self.ranked([self.of_rows(rows)], formula, rows=len(rows)).hits) if rows else {}
         return [found[row] for row in rows]
+
+    def _hits(self, reply: dict[str, Any]) -> list[Ranked]:
+        pages = reply["response"]["docs"]
+        rows = self.serials.searchsorted([page["serial"] for page in pages]).tolist()
+        return [Ranked(row, page["score"]) for row, page in zip(rows, pages, strict=True)]
 
     def _select(self, sets: Sequence[PageSet], facets: dict | None = None, **params: Any) -> dict[str, Any]:
         referred: set[str] = set()
@@ -134,12 +153,8 @@ class SearchIndex:
 def _ordering(score: Formula | None, order: str) -> dict[str, Any]:
     """Ties fall in the corpus's order, so paging is stable."""
     before, after = _ORDERS[order]
-    sort = before + "score desc," * (bool(score) and order != "shuffle") + after + "row asc"
-    return {"q": Clause.of("{!func}%s", score or ZERO), "sort": sort, "fl": "row,score"}
-
-
-def _hits(reply: dict[str, Any]) -> list[Ranked]:
-    return [Ranked(page["row"], page["score"]) for page in reply["response"]["docs"]]
+    sort = before + "score desc," * bool(score) + after + "serial asc"
+    return {"q": Clause.of("{!func}%s", score or ZERO), "sort": sort, "fl": "serial,score"}
 
 
 def _facet(asked: Breakdown, tags: dict[PageSet, str]) -> dict[str, Any]:

@@ -12,6 +12,8 @@ from topoi.compiled import kernel
 _AT_ONCE = 16_384
 # As powers of two: the places between two entries of `nearest`, and the pages that share a mark.
 STRIDE, _MARKED = 5, 6
+# What is kept of a column, side by side so that one fetch from memory brings it all.
+_SUM, _FIRST, _SECOND, _PART = range(4)
 
 
 @kernel
@@ -64,12 +66,13 @@ def count_by_page(
     counts, marks = np.zeros(len(ends), np.int32), np.zeros((len(ends) >> _MARKED) + 1, np.bool_)
     for form in forms:
         for place in places[bounds[form] : bounds[form + 1]]:
-            row = uint32(_page(place, nearest, ends))
-            counts[row] += 1
-            marks[row >> _MARKED] = True
+            page = uint32(_page(place, nearest, ends))
+            counts[page] += 1
+            marks[page >> _MARKED] = True
     rows, size = np.empty((marks.sum() << _MARKED) + 1, np.intp), uint64(0)
     for mark in np.flatnonzero(marks):
-        for row in range(uint64(mark << _MARKED), uint64(min(mark + 1 << _MARKED, len(ends)))):
+        first = int(mark) << _MARKED
+        for row in range(uint64(first), uint64(min(first + (1 << _MARKED), len(ends)))):
             rows[size] = row
             size += uint64(counts[row] > 0)
     return rows[:size].copy(), counts[rows[:size]]
@@ -106,12 +109,12 @@ def sums_by_group(
         rows = members[group_bounds[group] : group_bounds[group + 1]]
         for row in rows:
             for at in range(uint64(bounds[row]), uint64(bounds[row + 1])):
-                found[uint32(columns[at]), 3] += weights[row] * values[at]
+                found[uint32(columns[at]), _PART] += weights[row] * values[at]
         for row in rows:
             for column in columns[bounds[row] : bounds[row + 1]]:
-                at = uint32(column)
-                part, found[at, 3] = found[at, 3], 0
-                found[at, 0] += part
-                found[at, 2] = max(found[at, 2], min(found[at, 1], part))
-                found[at, 1] = max(found[at, 1], part)
-    return found[:, :3].T
+                own = uint32(column)
+                part, found[own, _PART] = found[own, _PART], 0
+                found[own, _SUM] += part
+                found[own, _SECOND] = max(found[own, _SECOND], min(found[own, _FIRST], part))
+                found[own, _FIRST] = max(found[own, _FIRST], part)
+    return found[:, :_PART].T

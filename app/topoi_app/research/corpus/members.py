@@ -39,11 +39,13 @@ def _members(build: Build, *wanted: PageSet) -> np.ndarray:
     elif sets.FIRST_PRINTINGS in wanted:
         found = _members(build, *(s for s in wanted if s != sets.FIRST_PRINTINGS)) & (build.copies >= 0)
     else:
-        found = build.index.mask(wanted, pages) if wanted else np.ones(pages, bool)
+        found = build.index.mask(wanted) if wanted else np.ones(pages, bool)
     found.flags.writeable = False
     return found
 
 
 def outside(build: Build, unwanted: tuple[PageSet, ...]) -> np.ndarray:
     """The pages in none of the sets."""
-    return ~members(build, sets.any_of(unwanted)) if unwanted else members(build)
+    picked = [each for each in unwanted if isinstance(each, Picked)]
+    others = [sets.any_of(rest)] if (rest := [each for each in unwanted if each not in picked]) else []
+    return reduce(np.logical_and, (~members(build, each) for each in picked + others), members(build))

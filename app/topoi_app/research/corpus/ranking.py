@@ -68,7 +68,7 @@ def shuffled(rows: np.ndarray, most: int) -> np.ndarray:
 
 
 def _first(build: Build, rows: np.ndarray, score: Scores, order: str, most: int) -> np.ndarray:
-    """In the orders of `index.py`."""
+    """In the orders of `index.py`, or shuffled."""
     if order == "shuffle":
         return shuffled(rows, most)
     keys = [-score.at(rows)]

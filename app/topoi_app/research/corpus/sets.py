@@ -9,6 +9,7 @@ import numpy as np
 import orjson
 
 from topoi import words
+from topoi.names import Name, Register
 from topoi.solr.fields import LONGEST_VALUE, facet_field
 from topoi_app.research.corpus.clauses import Clause, ref
 from topoi_app.research.corpus.topics import TopicId
@@ -38,15 +39,15 @@ class Picked(PageSet):
 
     __eq__, __hash__ = object.__eq__, object.__hash__
 
-    def __init__(self, mask: np.ndarray) -> None:
-        self.mask = mask
+    def __init__(self, mask: np.ndarray, serials: np.ndarray) -> None:
+        self.mask, self._serials = mask, serials
 
     @cached_property
     def _spelt(self) -> PageSet:
         mostly = 2 * np.count_nonzero(self.mask) > len(self.mask)
-        rows = orjson.dumps(np.flatnonzero(self.mask != mostly), option=orjson.OPT_SERIALIZE_NUMPY)[1:-1]
+        rows = orjson.dumps(self._serials[self.mask != mostly], option=orjson.OPT_SERIALIZE_NUMPY)[1:-1]
         # Escaping commas for the request would take longer than all the rest.
-        listed = PageSet.of("{!terms f=row separator=_ v=%s}", ref(rows.replace(b",", b"_").decode()))
+        listed = PageSet.of("{!terms f=serial separator=_ v=%s}", ref(rows.replace(b",", b"_").decode()))
         fewer = listed if rows else NOTHING
         return all_of([], but=[fewer]) if mostly else fewer
 
@@ -83,9 +84,15 @@ def among(field: str, values: Iterable[object]) -> PageSet:
 
 
 def in_volumes(volumes: list[str]) -> PageSet:
-    """Any number of them. Their ids may hold commas."""
-    listed = "\x1f".join(volume[:LONGEST_VALUE] for volume in volumes)
-    return PageSet.of("{!terms f=volume separator=%s v=%s}", ref("\x1f"), ref(listed)) if listed else NOTHING
+    return _among_texts("volume", volumes)
+
+
+def _among_texts(field: str, texts: list[str]) -> PageSet:
+    """Any number of them. They may hold commas."""
+    listed = "\x1f".join(text[:LONGEST_VALUE] for text in texts)
+    return (
+        PageSet.of(f"{{!terms f={field} separator=%s v=%s}}", ref("\x1f"), ref(listed)) if listed else NOTHING
+    )
 
 
 def between(field: str, low: float | None, high: float | None) -> PageSet:
@@ -177,6 +184,6 @@ def with_topics(topics: Iterable[TopicId]) -> PageSet:
     return any_of(equal(".mixtures", str(topic)) for topic in topics)
 
 
-def with_spellings(rows: Iterable[int]) -> PageSet:
-    """The pages with any of these rows of the bundle's names."""
-    return among(".spellings", rows)
+def with_name(names: Register, name: Name, spelling: str | None = None) -> PageSet:
+    """In any spelling, or in one."""
+    return _among_texts("spellings", names.found.terms(names.rows(name, spelling)).to_pylist())

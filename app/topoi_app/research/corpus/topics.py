@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from topoi.arrays import row_of
+from topoi.arrays import largest_columns, row_of
 from topoi.model import Model
 from topoi.settings import MODEL_NAME
 from topoi_app.research.corpus.memory import remembered
@@ -64,14 +64,8 @@ class IndexedModel:
 
     @cached_property
     def strongest(self) -> np.ndarray:
-        """Of each page, the first of equals, as the index has it; -1 for a page without topics."""
-        mixtures = self.model.mixtures
-        sizes, topic = np.diff(mixtures.indptr), np.full(mixtures.shape[0], -1, np.int16)
-        if len(starts := mixtures.indptr[:-1][sizes > 0]):
-            most = np.repeat(np.maximum.reduceat(mixtures.data, starts), sizes[sizes > 0])
-            best = np.flatnonzero(mixtures.data == most)
-            topic[sizes > 0] = mixtures.indices[best[np.searchsorted(best, starts)]]
-        return topic
+        """Each page's strongest topic; -1 for a page without any."""
+        return largest_columns(self.model.mixtures)
 
     @cached_property
     def word_totals(self) -> np.ndarray:

@@ -23,7 +23,7 @@ HALF_TOPICS = 3
 # The weight of related words that a seed has at a page's opening, and that which makes half the evidence.
 OPENING_SEED, HALF_OPENING = 2, 8
 # How many concepts are kept, at five bytes a page each.
-KEPT = 64
+KEPT = 32
 
 
 @dataclass(frozen=True, eq=False)

@@ -76,9 +76,9 @@ def matching(
     return sets.all_of(wanted, but)
 
 
-@remembered(32)
+@remembered(16)
 def _reaching(build: Build, each: tuple[Evidence, ...], cut: float, but: tuple[PageSet, ...]) -> Picked:
     mask = outside(build, but)
     for own in each:
         mask = mask & own.reached & (own.values >= cut)
-    return Picked(mask)
+    return build.index.picked(mask)

@@ -73,7 +73,7 @@ class Learnt:
         return [word for word in reversed(self.words) if word.weight < 0 and word.lemma in has[word.opening]]
 
 
-@remembered(KEPT // 4)
+@remembered(KEPT // 2)
 def taught(build: Build, blend: Blend, learnt: Learnt) -> Evidence:
     """Even odds fall on the usual cut, so that a taught concept can stand beside any other."""
     plain = blended(build, blend)

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Set
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import accumulate, compress
 from typing import NamedTuple
 
@@ -24,7 +23,6 @@ MARKED_WORDS = 30
 PASSAGE_WORDS = 45
 # A taught word is marked if it has this much of the strongest one's weight.
 _FAINTEST_TAUGHT = 0.15
-_key = lru_cache(200_000)(words.key)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +59,9 @@ class _Text:
 
     def __init__(self, text: str, twofold: frozenset[str]) -> None:
         self._pieces, self._twofold = words.split(text), twofold
-        self.keys, self.ends = list(map(_key, self._pieces[1::2])), list(accumulate(map(len, self._pieces)))
+        # All at once, which is several times faster.
+        self.keys = words.key("\n".join(self._pieces[1::2])).splitlines()
+        self.ends = list(accumulate(map(len, self._pieces)))
 
     def at(self, place: int) -> list[str]:
         """Its own key, after that of the hyphenated word which it may begin."""

@@ -36,7 +36,7 @@ class IndexSieve(Sieve[PageSet]):
 
     def copies(self, page: str) -> PageSet:
         row = self._build.row(page)
-        return sets.among(".original", [] if row is None else [self._build.bundle.column("original")[row]])
+        return sets.NOTHING if row is None else self._build.printings([row])
 
     def keywords(self, text: str) -> PageSet:
         return keywords.pages(keywords.parse(self._build, text)[0])
@@ -49,4 +49,4 @@ class IndexSieve(Sieve[PageSet]):
         return sets.in_volumes(books.ids.take(books.described(text)).to_pylist())
 
     def bearing(self, name: Name, spelling: str | None) -> PageSet:
-        return sets.with_spellings(self._build.names().rows(self._build.name(str(name)), spelling))
+        return sets.with_name(self._build.names(), self._build.name(str(name)), spelling)

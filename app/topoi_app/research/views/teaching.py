@@ -6,7 +6,7 @@ import numpy as np
 
 from topoi.errors import TopoiError
 from topoi.i18n import _, number
-from topoi_app.research.corpus import ranking, sets
+from topoi_app.research.corpus import ranking
 from topoi_app.research.corpus.breakdowns import counted
 from topoi_app.research.corpus.index import Breakdown
 from topoi_app.research.corpus.members import members
@@ -113,9 +113,8 @@ def _advice(judged: int, enough: bool, settled: bool) -> str:
 def next_pages(selection: Selection) -> list[int]:
     """First spread over the matches, then those about which the lesson is least sure."""
     build, (concept,) = selection.build, selection.concepts
-    originals = build.bundle.column("original")
-    judged = originals[np.array([row for row, _ in concept.lesson.verdicts] if concept.lesson else [], int)]
-    unwanted = [*selection.ruled_out(), sets.among(".original", np.unique(judged))]
+    judged = [row for row, _ in concept.lesson.verdicts] if concept.lesson else []
+    unwanted = [*selection.ruled_out(), build.printings(judged)]
 
     def open_pages(cut: float) -> list[PageSet]:
         return [*selection.scope, evidence.matching(build, [concept], "blend", cut, unwanted)]

@@ -1,6 +1,7 @@
 """A question through time."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from topoi.i18n import _, number, written_date
 from topoi.steps import Unit
@@ -31,7 +32,7 @@ from topoi_app.research.views.table import Table
 # In all series together. It bounds the reply where a split meets many steps.
 MAX_POINTS = 24_000
 MAX_TOPIC_CHARTS = 6
-_UNAUDITED = {"audited": None, "audited_smoothed": None}
+_UNAUDITED: dict[str, Any] = {"audited": None, "audited_smoothed": None}
 
 
 @dataclass(frozen=True)

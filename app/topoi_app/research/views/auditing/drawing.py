@@ -81,7 +81,7 @@ def _listed(
 def _taught(selection: Selection) -> PageSet:
     """The pages that a lesson was trained on. It fits them better than any other, so they are never drawn."""
     lessons = [each.lesson for each in selection.concepts if each.lesson and each.learnt]
-    return sets.among(".row", sorted({row for lesson in lessons for row, _said in lesson.decided}))
+    return selection.build.index.of_rows(row for lesson in lessons for row, _said in lesson.decided)
 
 
 def _others(selection: Selection) -> tuple[PageSet, ...]:

@@ -156,13 +156,13 @@ class _Bearing(Selection):
 
     def __init__(self, question: Selection, name: Name) -> None:
         super().__init__(question.build, Query(bin=question.query.bin, window=question.query.window))
-        self._sets, self._spellings = chosen_sets(question), question.build.names().rows(name)
+        self._sets, self._name = chosen_sets(question), name
 
     def scope_by_field(self) -> list[tuple[str, PageSet]]:
         return [("", each) for each in self._sets]
 
     def match(self) -> PageSet:
-        return sets.with_spellings(self._spellings)
+        return sets.with_name(self.build.names(), self._name)
 
 
 def profile(selection: Selection) -> Profile:
