@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -18,6 +18,7 @@ from topoi.bundle import Bundle
 from topoi.disk import explaining_full_disk
 from topoi.errors import TopoiError
 from topoi.facsimiles import save_origins
+from topoi.files import scratch_folder
 from topoi.model import Model
 from topoi.model_settings import ModelSettings
 from topoi.names import Correction
@@ -106,7 +107,7 @@ def build(
             # An existing Solr is tried before the long stages; Topoi's own starts while they run.
             if existing_solr():
                 check_solr(ready(address))
-            bundle = _make_bundle(prepared, served, keep_models, report, beside)
+            bundle = _make_bundle(prepared, served, keep_models, report)
             try:
                 with report.stage("index", stage.pages, bundle.manifest.words):
                     prune_builds(project, solr := ready(address), spare=bundle.id)
@@ -142,27 +143,38 @@ def _readable(project: Project) -> Bundle | None:
     return None
 
 
-def _make_bundle(
-    prepared: Prepared, served: Bundle | None, keep_models: bool, report: Report, beside: Executor
-) -> Bundle:
+def _make_bundle(prepared: Prepared, served: Bundle | None, keep_models: bool, report: Report) -> Bundle:
     project, size, previous = prepared.project, len(prepared.corpus.pages), served if keep_models else None
-    with report.stage("annotate", size) as stage:
-        stage.tokens = int(prepared.tokens.lengths.sum())
-        report.forecast.costs = costs(
-            project.settings, stage.tokens, size, cpu_count(), previous.models if previous else ()
-        )
-        report.forecast.at_most = any(prepared.runner.cache.glob("models/*"))
-        named = any(model.vocabulary == "entities" for model in project.settings.models.values())
-        prepared.begin(names=named)
-        material = prepared.vocabularies.material
-        words = Words(material.forms, material.lemmas)
-        first_printings = prepared.originals == np.arange(size)
-        # Mostly NumPy's work, so it goes on while Python chooses the vocabularies.
-        vocabulary = beside.submit(words.table, first_printings, own_lexicon(project, project.settings))
-        del words
-        pages = prepared.pages
-    folders, settings = {}, {}
-    for name, wanted in project.settings.models.items():
+    named = any(model.vocabulary == "entities" for model in project.settings.models.values())
+    with scratch_folder(project.builds) as folder, ThreadPoolExecutor() as beside:
+        with report.stage("annotate", size) as stage:
+            stage.tokens = int(prepared.tokens.lengths.sum())
+            report.forecast.costs = costs(
+                project.settings, stage.tokens, size, cpu_count(), previous.models if previous else ()
+            )
+            report.forecast.at_most = any(prepared.runner.cache.glob("models/*"))
+            prepared.begin(names=named)
+            material = prepared.vocabularies.material
+            words, lexicon = Words(material.forms, material.lemmas), own_lexicon(project, project.settings)
+            # Mostly NumPy's work, so it goes on while Python chooses the vocabularies.
+            saved = beside.submit(words.save, folder, prepared.pages, lexicon)
+            del words
+        models, settings = _make_models(prepared, previous, report)
+        with report.stage("bundle", size):
+            names = prepared.vocabularies.names() if named else None
+            resolved = project.settings.model_copy(
+                update={"models": settings, "articles": _articles(project, prepared.pages)}
+            )
+            saved.result()
+            return assemble(prepared, resolved, folder, names, models, served)
+
+
+def _make_models(
+    prepared: Prepared, previous: Bundle | None, report: Report
+) -> tuple[dict[str, Path], dict[str, ModelSettings]]:
+    """Their folders, and their settings with the numbers of topics that they have."""
+    folders, settings, given = {}, {}, prepared.project.settings
+    for name, wanted in given.models.items():
         if folder := _make_model(name, prepared.sized(wanted), prepared, previous, report):
             folders[name] = folder
             source = previous.settings.models.get(name, wanted) if previous else wanted
@@ -173,18 +185,8 @@ def _make_bundle(
                     f"The model “{name}” has only {topics} topics: the others were empty or alike."
                 )
     if not folders:
-        raise TopoiError(
-            f"No model finds any words in these pages; is the language “{project.settings.language}”?"
-        )
-    with report.stage("bundle", size):
-        names = prepared.vocabularies.names() if named else None
-        resolved = project.settings.model_copy(
-            update={"models": settings, "articles": _articles(project, pages)}
-        )
-        table = vocabulary.result()
-        return assemble(
-            project.builds, resolved, prepared.corpus, pages, table, names, folders, served, prepared.runner
-        )
+        raise TopoiError(f"No model finds any words in these pages; is the language “{given.language}”?")
+    return folders, settings
 
 
 def _articles(project: Project, pages: pa.Table) -> bool:

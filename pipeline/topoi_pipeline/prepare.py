@@ -14,6 +14,7 @@ from topoi.errors import TopoiError
 from topoi.model_settings import ModelSettings
 from topoi.names import Correction
 from topoi.project import Project
+from topoi_pipeline.annotate.cells import find_cells
 from topoi_pipeline.annotate.ocr import ocr_quality
 from topoi_pipeline.annotate.reprints import find_reprints
 from topoi_pipeline.annotate.tokens import Tokens, annotate
@@ -88,6 +89,7 @@ class Prepared:
             "ocr": pa.array(self._originals_and_ocr[1], from_pandas=True),
             "original": pa.array(self.originals),
             "work": pa.array(find_works(pages, self.originals, settings.work)),
+            "cell": pa.array(find_cells(pages)),
         }
         return pa.table(dict(zip(pages.column_names, pages.columns, strict=True)) | found)
 

@@ -1,5 +1,6 @@
 import random
 import unicodedata
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -89,9 +90,10 @@ def test_a_key_is_the_same_in_every_unicode_form_and_when_taken_twice(seed):
 @pytest.mark.parametrize("seed", range(10))
 def test_pages_are_indexed_under_the_keys_that_queries_and_snippets_use(seed):
     pages = texts(seed)
-    indexed = Keys(tokenise(pa.array(pages)), ()).pages().to_pylist()
-    # Each further string begins with a second key for the place before.
-    places = [first.split() + [key for each in rest for key in each.split()[1:]] for first, *rest in indexed]
+    tokens = tokenise(pa.array(pages))
+    entries = Keys(tokens, ())
+    keys = entries.keys.take(entries.ids()).to_pylist()
+    places = [list(filter(None, keys[first:end])) for first, end in pairwise(tokens.starts)]
     assert places == list(map(words.keys, pages))
 
 

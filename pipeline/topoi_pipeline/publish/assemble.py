@@ -3,7 +3,6 @@
 import os
 import secrets
 import shutil
-from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
@@ -19,32 +18,21 @@ from topoi.files import fingerprint, replacing
 from topoi.model import Model
 from topoi.names import FoundNames
 from topoi.settings import Settings
+from topoi_pipeline.prepare import Prepared
 from topoi_pipeline.publish.serials import number_pages, numbered_parts
 from topoi_pipeline.runner import Runner
-from topoi_pipeline.shards import Corpus
-from topoi_pipeline.vocabularies.word_table import WordTable
-
-
-def cells(pages: pa.Table) -> np.ndarray:
-    """Number the runs of pages that agree in volume, date and metadata. Statistics need only their sums."""
-    columns = (pages[name].to_pylist() for name in ("volume", "work", "date", "metadata"))
-    numbers: dict[str, int] = {}
-    return np.array(
-        [numbers.setdefault(repr(row), len(numbers)) for row in zip(*columns, strict=True)], np.int32
-    )
 
 
 def assemble(
-    builds: Path,
+    prepared: Prepared,
     settings: Settings,
-    corpus: Corpus,
-    pages: pa.Table,
-    vocabulary: WordTable,
+    words: Path,
     names: FoundNames | None,
     models: dict[str, Path],
     earlier: Bundle | None,
-    runner: Runner,
 ) -> Bundle:
+    """The files in `words` are moved into it."""
+    builds, corpus, pages = prepared.project.builds, prepared.corpus, prepared.pages
     now = datetime.now(UTC).replace(microsecond=0)
     described = [
         pages[name].to_pylist() for name in ("id", "volume", "page", "title", "date", "chapter", "work")
@@ -67,20 +55,19 @@ def assemble(
         text=[TextPart(pages=shard.pages, digest=shard.digest) for shard in corpus.shards],
         left_out=[LeftOut(source=p.source, cause=p.cause) for p in corpus.problems if p.fatal],
     )
-    with replacing(builds / manifest.id) as draft, ThreadPoolExecutor() as beside:
+    with replacing(builds / manifest.id) as draft:
         (draft / "text").mkdir(parents=True)
         serials = number_pages(manifest.text, list(numbered_parts(earlier)) if earlier else [])
-        pages = pages.append_column("cell", pa.array(cells(pages))).append_column("serial", pa.array(serials))
-        save_table(draft / "pages.arrow", pages)
-        words_saved = beside.submit(vocabulary.save, draft)
+        save_table(draft / "pages.arrow", pages.append_column("serial", pa.array(serials)))
+        for path in list(words.iterdir()):
+            path.rename(draft / path.name)
         for number, shard in enumerate(corpus.shards):
             _share(shard.path, draft / "text" / f"{number}.parquet")
         for name, folder in models.items():
             shutil.copytree(folder, draft / "models" / name, copy_function=_share)
-            _share(_places(Model.load(folder), runner), draft / "models" / name / "places.npy")
+            _share(_places(Model.load(folder), prepared.runner), draft / "models" / name / "places.npy")
         if names:
             names.save(draft / "names")
-        words_saved.result()
         (draft / "manifest.json").write_text(manifest.model_dump_json(indent=2), encoding="utf-8")
     return Bundle(builds / manifest.id)
 

@@ -16,9 +16,9 @@ from topoi.solr.fields import BLOCK, LONGEST_VALUE, draws, facet_field, scaled, 
 from topoi_pipeline.publish.serials import numbered_parts
 
 
-def described(bundle: Bundle, rows: slice) -> pa.Table:
+def described(bundle: Bundle, rows: np.ndarray) -> pa.Table:
     """All but text and words. None may depend on its row, or an added volume would change them all."""
-    pages = bundle.pages.take(np.arange(rows.start, rows.stop))
+    pages = bundle.pages.take(rows)
     serials = pages["serial"].to_numpy()
     columns = {name: pages[name] for name in ("id", "serial", "year", "ocr", "length")}
     columns |= {name: _cut(pages[name]) for name in ("volume", "chapter")}
@@ -26,7 +26,7 @@ def described(bundle: Bundle, rows: slice) -> pa.Table:
         "draw": draws(serials),
         "block": serials // BLOCK,
         "bit": 1 << serials % BLOCK,
-        "reprint": (pages["original"].to_numpy() != np.arange(rows.start, rows.stop)).astype(np.int8),
+        "reprint": (pages["original"].to_numpy() != rows).astype(np.int8),
         "day": days(pages),
     }
     for name in field_names(pages):
@@ -40,8 +40,10 @@ def described(bundle: Bundle, rows: slice) -> pa.Table:
 
 def documents(bundle: Bundle, part: int, rows: slice, wanted: np.ndarray) -> pa.Table:
     """Those of a part's pages that a mask has."""
-    pages = described(bundle, rows).append_column("text", text_column(bundle.text_path(part), "text"))
-    return pages.filter(wanted).append_column("words", _words(bundle, rows.start + np.flatnonzero(wanted)))
+    chosen, texts = np.r_[rows][wanted], text_column(bundle.text_path(part), "text").filter(wanted)
+    return (
+        described(bundle, chosen).append_column("text", texts).append_column("words", _words(bundle, chosen))
+    )
 
 
 def unchanged(ours: Bundle, theirs: Bundle) -> np.ndarray:
@@ -62,7 +64,7 @@ def _differing(
     ours: Bundle, rows: slice, theirs: Bundle, their_rows: slice, renamed: np.ndarray
 ) -> np.ndarray:
     """Of a part with the same text in both. `renamed` has our row for each of their forms."""
-    one, other = described(ours, rows), described(theirs, their_rows)
+    one, other = described(ours, np.r_[rows]), described(theirs, np.r_[their_rows])
     if one.column_names != other.column_names or one["length"] != other["length"]:
         return np.ones(len(one), bool)
     found = reduce(np.logical_or, map(_unequal, one.columns, other.columns))
@@ -97,7 +99,7 @@ def _words(bundle: Bundle, rows: np.ndarray) -> pa.Array:
     return pc.split_pattern(pc.binary_join(places, " "), "|")
 
 
-def _topics(bundle: Bundle, rows: slice) -> dict[str, pa.Array]:
+def _topics(bundle: Bundle, rows: np.ndarray) -> dict[str, pa.Array]:
     columns, weights, strongest = {}, [], []
     for name in bundle.settings.models:
         own = load_matrix(bundle.folder / "models" / name / "mixtures")[rows]

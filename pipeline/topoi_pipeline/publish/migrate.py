@@ -33,7 +33,6 @@ def _is_old(folder: Path) -> bool:
 
 def _count_by_lemma(folder: Path, project: Project) -> None:
     """Until its manifest is replaced, the build is one of format 1 with some files that nothing reads."""
-    import numpy as np
     import pyarrow as pa
     from rich.console import Console
 
@@ -52,11 +51,9 @@ def _count_by_lemma(folder: Path, project: Project) -> None:
     with running(project.cache, Console(stderr=True)) as runner:
         tokens = annotate(bundle_shards(folder, manifest), runner)
     forms = Forms(tokens, manifest.settings.language)
-    first_printings = pages["original"].to_numpy() == np.arange(len(pages))
-    table = Words(forms, Lemmas(forms)).table(first_printings, own_lexicon(project, manifest.settings))
     for name in ("lemma_forms", "page_lemmas", "by_lemma", "by_opening", "running"):
         shutil.rmtree(folder / name, ignore_errors=True)
-    table.save(folder)
+    Words(forms, Lemmas(forms)).save(folder, pages, own_lexicon(project, manifest.settings))
     columns = dict(zip(pages.column_names, pages.columns, strict=True))
     with replacing(folder / "pages.arrow") as draft:
         save_table(

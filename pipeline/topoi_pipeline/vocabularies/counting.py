@@ -5,7 +5,7 @@ import numpy as np
 from topoi.bags import Bags
 from topoi.model_settings import VocabularySettings
 from topoi_pipeline.annotate import passes
-from topoi_pipeline.vocabularies.cuts import cut, stopped
+from topoi_pipeline.vocabularies.cuts import cut, min_pages, stopped
 from topoi_pipeline.vocabularies.material import Choice, Material
 from topoi_pipeline.vocabularies.merging import merge
 from topoi_pipeline.vocabularies.phrases import collocations, with_phrases
@@ -16,7 +16,9 @@ def count(material: Material, choice: Choice, settings: VocabularySettings) -> B
     forms = material.forms
     chosen = choice.forms & ~material.personal if settings.drop_names else choice.forms
     chosen = chosen[forms.meant]
-    columns, shown, by_key = merge(forms, material.lemmas, chosen, settings.merge, choice.lemmas)
+    # Even a rare word may be half of a phrase.
+    least = 0 if choice.phrases or settings.phrases else min_pages(material, settings)
+    columns, shown, by_key = merge(forms, material.lemmas, chosen, settings.merge, choice.lemmas, least)
     counts = passes.bags(forms.tokens.ids, forms.tokens.starts, columns, len(shown))
     bags = Bags(shown, counts, by_key)
     if choice.phrases:

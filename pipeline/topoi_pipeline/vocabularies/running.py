@@ -15,7 +15,7 @@ from topoi_pipeline.annotate.tokens import Tokens
 
 @dataclass(frozen=True)
 class Sequence:
-    """What is kept while the models train; the larger rest is worked out when the bundle is written."""
+    """The part of a `RunningText` that is in the order of the text."""
 
     forms: np.ndarray
     starts: np.ndarray

@@ -3,6 +3,7 @@
 from collections import Counter
 
 import numpy as np
+import pyarrow as pa
 
 from topoi import dictionary, words
 from topoi_pipeline.annotate import keys
@@ -16,8 +17,13 @@ _DATIVES = "dem im am vom zum beim einem diesem jedem seinem meinem ihrem welche
 
 class Usage:
     def __init__(self, forms: Forms) -> None:
-        self._forms, self.language, self.german = forms, forms.language, forms.language == "de"
+        self.language, self.german = forms.language, forms.language == "de"
         self.dictionary, self._listed = forms.dictionary, forms.listed
+        lowered = pa.array(list(map(str.lower, forms.spellings)), pa.string()).dictionary_encode()
+        self._lowered, self._lowers = (
+            lowered.indices.to_numpy(),
+            np.array(lowered.dictionary.to_pylist(), object),
+        )
         titled = forms.capital & ~forms.matching(r"^\P{Ll}+$")
         self.lower = self._tally(forms.counts * (forms.is_word & ~forms.capital))
         self.capital = self._tally(forms.counts * forms.capital)
@@ -41,11 +47,10 @@ class Usage:
                 present[modern] = present.get(modern, 0) + count
 
     def _tally(self, by_form: np.ndarray) -> Counter[str]:
-        counts: Counter[str] = Counter()
-        seen = by_form > 0
-        for lower, count in zip(map(str.lower, self._forms.spelt(seen)), by_form[seen].tolist(), strict=True):
-            counts[lower] = counts.get(lower, 0) + count
-        return counts
+        """In the order of the forms."""
+        seen = self._lowered[by_form > 0]
+        sums = np.bincount(seen, by_form[by_form > 0])[seen].astype(np.int64)
+        return Counter(dict(zip(self._lowers[seen].tolist(), sums.tolist(), strict=True)))
 
     def written(self, word: str) -> int:
         """How often it is spelt just so, in any letter case."""

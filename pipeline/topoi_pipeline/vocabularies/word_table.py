@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
 from topoi import words
-from topoi.arrays import load_table, save_matrix, save_table
+from topoi.arrays import save_matrix, save_table
 from topoi.files import replacing
 from topoi.openings import by_opening
 from topoi_pipeline.annotate.keys import Keys
@@ -36,9 +36,8 @@ class WordTable:
     page_lemmas: csr_array
     sequence: Sequence
 
-    def save(self, folder: Path) -> None:
-        """Into a bundle's folder, which has its pages already."""
-        cells = load_table(folder / "pages.arrow")["cell"].to_numpy()
+    def save(self, folder: Path, cells: np.ndarray) -> None:
+        """Given each page's cell."""
         likeliest, by_lemma = self.forms["lemma"].to_numpy(), self.page_lemmas.T.tocsr()
         running = self.sequence.indexed(self.forms["count"].to_numpy(), likeliest, len(self.lemmas), cells)
         with replacing(folder / "running") as draft:
@@ -78,6 +77,11 @@ class Words:
         self._own = pa.array(list(map(lemmas.own, spellings, of_form)), pa.string())
         columns = {"key": list(lemmas.shown), "word": list(lemmas.shown.values())}
         self._lemmas = pa.table({name: pa.array(each, pa.string()) for name, each in columns.items()})
+
+    def save(self, folder: Path, pages: pa.Table, lexicon: Lexicon | None) -> None:
+        """The files of a bundle with these pages."""
+        first_printings = pages["original"].to_numpy() == np.arange(len(pages))
+        self.table(first_printings, lexicon).save(folder, pages["cell"].to_numpy())
 
     def table(self, first_printings: np.ndarray, lexicon: Lexicon | None = None) -> WordTable:
         """Related words are learnt from the pages of the mask `first_printings`."""

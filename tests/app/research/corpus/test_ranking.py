@@ -22,26 +22,47 @@ def random_pages(build, seed, share):
 @pytest.mark.parametrize("share", [0, 0.002, 0.3, 0.8, 1])
 def test_any_set_of_pages_goes_to_solr_and_comes_back_the_same(build, share):
     mask = random_pages(build, 1, share)
-    sent = sets.all_of([sets.Picked(mask), sets.EVERYTHING])
+    sent = sets.all_of([build.index.picked(mask), sets.EVERYTHING])
     assert (members(build, sent) == mask).all()
-    assert (members(build, sets.all_of([], but=[sets.Picked(mask)])) == ~mask).all()
+    assert (members(build, sets.all_of([], but=[build.index.picked(mask)])) == ~mask).all()
     assert [hit.row for hit in build.index.every([sent])] == np.flatnonzero(mask).tolist()
 
 
-@pytest.mark.parametrize("order", ["score", "date", "-date", "shuffle", "fair"])
+def both_ways(build, within, order="score", **options):
+    """By Solr, and by the portal. Lengths have many ties."""
+    lengths = build.bundle.column("length").astype(np.float32)
+    scores = formulas.LENGTH, Evidence(lengths, lengths > 0)
+    return [ranking.ranked(build, within, score, order, **options) for score in scores]
+
+
+@pytest.mark.parametrize("order", ["score", "date", "-date"])
 @pytest.mark.parametrize(("start", "rows"), [(0, 0), (0, 7), (30, 20), (0, 10_000)])
 def test_scores_in_the_portal_fall_in_the_order_that_solr_gives_them(build, order, start, rows):
-    """Lengths have many ties, and some pages are undated."""
-    within = [sets.Picked(random_pages(build, 2, 0.7)), sets.between(".ocr", 0.1, None)]
-    lengths = build.bundle.column("length").astype(np.float32)
+    within = [build.index.picked(random_pages(build, 2, 0.7)), sets.between(".ocr", 0.1, None)]
     assert np.isnan(build.bundle.column("year")[members(build, *within)]).any()
-    span, years = range(start, start + rows), {"years": Breakdown(".year")}
-    (theirs, _), (ours, counted) = (
-        ranking.broken_down(build, within, score, order, span, years)
-        for score in (formulas.LENGTH, Evidence(lengths, lengths > 0))
+    theirs, ours = both_ways(build, within, order, start=start, rows=rows)
+    assert ours == theirs and len(ours.hits) == min(rows, ours.total - start)
+
+
+def test_a_fair_order_shuffles_only_pages_of_equal_score(build):
+    by_row = both_ways(build, [], rows=10_000)[0].hits
+    for found in both_ways(build, [], "fair", rows=10_000):
+        assert found.hits != by_row == sorted(found.hits, key=lambda hit: (-hit.score, hit.row))
+        assert [hit.score for hit in found.hits] == [hit.score for hit in by_row]
+
+
+@pytest.mark.parametrize("share", [0, 0.02, 1])
+@pytest.mark.parametrize("most", [3, 500])
+def test_the_portal_counts_facets_as_solr_does_and_in_its_order(build, share, most):
+    school = sets.equal("school", "Knaben")
+    fields = [*build.bundle.manifest.fields, ".volume", ".chapter"]
+    asked = {name: Breakdown(name, most, [school] * (name != ".volume")) for name in fields}
+    within = [build.index.picked(random_pages(build, 3, share)), school]
+    theirs, ours = (
+        {name: list(counts.items()) for name, counts in found.counts.items()}
+        for found in both_ways(build, within, rows=0, breakdowns=asked | {".year": Breakdown(".year")})
     )
-    assert (ours.total, ours.hits, counted().counts) == (theirs.total, theirs.hits, theirs.counts)
-    assert len(ours.hits) == min(rows, ours.total - start)
+    assert ours == theirs and (share < 1 or dict(ours["school"]).keys() == {"Knaben", "Mädchen", ""})
 
 
 def test_words_and_phrases_occur_on_each_page_as_often_as_solr_counts(build, rows):
