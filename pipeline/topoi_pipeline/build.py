@@ -103,7 +103,11 @@ def build(
             for own in ("read", "archives"):
                 prune_cache(project, runner, own)
             return replace(report, build=record.build, unchanged=True)
-        with running_solr(project.solr, stage.pages, briefly=True) as address, ThreadPoolExecutor() as beside:
+        new_pages = stage.pages - (served.manifest.pages if served and keep_models else 0)
+        with (
+            running_solr(project.solr, stage.pages, to_index=new_pages) as address,
+            ThreadPoolExecutor() as beside,
+        ):
             # An existing Solr is tried before the long stages; Topoi's own starts while they run.
             if existing_solr():
                 check_solr(ready(address))

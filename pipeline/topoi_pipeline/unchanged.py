@@ -33,7 +33,7 @@ def look_after(project: Project, record: Record) -> None:
     if is_whole and there <= set(kept_builds(project)):
         return
     with running_solr(
-        project.solr, read_manifest(project.builds / record.build).pages, briefly=True
+        project.solr, read_manifest(project.builds / record.build).pages, to_index=0
     ) as address:
         ensure_index(project, record.build, address)
         prune_builds(project, ready(address))

@@ -91,8 +91,7 @@ def test_a_key_is_the_same_in_every_unicode_form_and_when_taken_twice(seed):
 def test_pages_are_indexed_under_the_keys_that_queries_and_snippets_use(seed):
     pages = texts(seed)
     tokens = tokenise(pa.array(pages))
-    entries = Keys(tokens, ())
-    keys = entries.keys.take(entries.ids()).to_pylist()
+    keys = Keys(tokens, ()).keys.take(tokens.ids).to_pylist()
     places = [list(filter(None, keys[first:end])) for first, end in pairwise(tokens.starts)]
     assert places == list(map(words.keys, pages))
 

@@ -25,7 +25,7 @@ EXISTING_SECONDS = 5
 _WATCH_SECONDS = 1
 _STARTS = 3
 # Java's best compiler takes half of the time of Solr's start, and earns that back only on a large index.
-_QUICK_COMPILER, _PAGES_FOR_BEST_COMPILER = "-XX:TieredStopAtLevel=1", 30_000
+_QUICK_COMPILER, _PAGES_FOR_BEST_COMPILER = "-XX:TieredStopAtLevel=1", 100_000
 
 
 def existing_solr() -> Solr | None:
@@ -86,17 +86,18 @@ def solr_address(home: Path) -> Callable[[], Solr]:
 
 
 @contextmanager
-def running_solr(home: Path, pages: int, *, briefly: bool = False) -> Iterator[Callable[[], Solr]]:
+def running_solr(home: Path, pages: int, *, to_index: int | None = None) -> Iterator[Callable[[], Solr]]:
     """Yield `solr_address`. Solr starts in the background, and again if it dies.
 
-    `briefly` is for a command that ends after one task.
+    A command that ends after one task says about how many pages it has `to_index`.
     """
     if not isinstance(managed := solr_address(home), ManagedSolr):
         yield managed
         return
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     prefix = solr_prefix().resolve()
-    options = [f"-Xmx{heap_mb(pages)}m", *[_QUICK_COMPILER] * (briefly and pages < _PAGES_FOR_BEST_COMPILER)]
+    is_brief = to_index is not None and to_index < _PAGES_FOR_BEST_COMPILER
+    options = [f"-Xmx{heap_mb(pages)}m", *[_QUICK_COMPILER] * is_brief]
     done = threading.Event()
 
     def watch() -> None:

@@ -51,7 +51,7 @@ def evaluate(
     elif concept:
         asked = scorecard.one_question(concept, gold)
     outside = {path.name: trec.read_run(read_text(path), str(path)) for path in run or []}
-    with running_solr(project.solr, bundle.manifest.pages, briefly=True) as solr:
+    with running_solr(project.solr, bundle.manifest.pages, to_index=0) as solr:
         ensure_index(project, bundle.id, solr)
         reader.set(user)
         build = Builds(

@@ -25,7 +25,7 @@ def verify(
     project = open_project(folder)
     finding, files = verifying.read_finding(project, name)
     bundle = verifying.own_bundle(project, finding)
-    with running_solr(project.solr, bundle.manifest.pages, briefly=True) as solr:
+    with running_solr(project.solr, bundle.manifest.pages, to_index=0) as solr:
         ensure_index(project, bundle.id, solr)
         fresh = verifying.recompute(project, solr, finding, bundle.id)
     found = list(verifying.alterations(finding, files, bundle.manifest.fingerprint))

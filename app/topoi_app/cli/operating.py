@@ -84,7 +84,7 @@ def _index(project: "Project", builds: list[str], *, force: bool = False) -> Non
     from topoi_pipeline.publish.repair import ensure_index
 
     pages = Bundle(project.builds / builds[0]).manifest.pages
-    with explaining_full_disk(project.state), running_solr(project.solr, pages, briefly=True) as address:
+    with explaining_full_disk(project.state), running_solr(project.solr, pages, to_index=pages) as address:
         for build in builds:
             ensure_index(project, build, address, force=force)
 

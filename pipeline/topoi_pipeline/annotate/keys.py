@@ -49,20 +49,14 @@ class Keys:
         self.spellings = pa.concat_arrays([tokens.forms, apart, runs])
         self.joined = joined.indices.to_numpy() + len(tokens.forms) + len(apart)
         at = passes.positions(tokens.ids, is_twofold, 0, len(tokens.ids))
-        self._at = at[~passes.beside(tokens.ids, tokens.opens, at, -1, tokens.telling)]
-        self._were = tokens.ids[self._at]
-        self._opening = (len(tokens.forms) - 1 + np.cumsum(is_twofold))[self._were]
-
-    def ids(self) -> np.ndarray:
-        """Each token's entry."""
-        ids = self._tokens.ids.copy()
-        ids[self._at] = self._opening
-        return ids
+        self.opening_at = at[~passes.beside(tokens.ids, tokens.opens, at, -1, tokens.telling)]
+        self._were = tokens.ids[self.opening_at]
+        self.opening = (len(tokens.forms) - 1 + np.cumsum(is_twofold))[self._were]
 
     @property
     def totals(self) -> np.ndarray:
         """How often each entry occurs."""
-        totals = np.bincount(np.append(self._opening, self.joined), minlength=len(self.keys))
+        totals = np.bincount(np.append(self.opening, self.joined), minlength=len(self.keys))
         totals[: len(self._tokens.forms)] = self._tokens.counts - np.bincount(
             self._were, minlength=len(self._tokens.forms)
         )

@@ -27,10 +27,12 @@ def beside(
     found = np.zeros(len(places), np.bool_)
     for number, at in enumerate(places):
         first, last = at + min(step, 0), at + max(step, 0)
-        if first >= 0 and last < len(ids) and chosen[uint32(ids[uint64(at + step)])]:
-            found[number] = True
-            for between in range(first + 1, last + 1):
-                found[number] &= not opens[between]
+        if first >= 0 and last < len(ids):
+            # No branch asks for the form, since none could guess it.
+            is_so = chosen[uint32(ids[uint64(at + step)])] & ~opens[uint64(last)]
+            for between in range(uint64(first + 1), uint64(last)):
+                is_so &= ~opens[between]
+            found[number] = is_so
     return found
 
 
@@ -39,7 +41,7 @@ def tally(ids: np.ndarray, places: np.ndarray, kept: np.ndarray, counts: np.ndar
     """Add the forms at the kept places to `counts`."""
     for number, at in enumerate(places):
         if kept[number]:
-            counts[ids[at]] += 1
+            counts[uint32(ids[uint64(at)])] += 1
 
 
 @kernel

@@ -18,6 +18,8 @@ from topoi_pipeline.vocabularies.stop_words import default_stop_words
 
 # Tokens looked at in one go, which bounds the memory that a pass over the corpus takes.
 _BLOCK = 4_000_000
+# So many stay in the processor's cache from one test to the next.
+_CACHED_BLOCK = 200_000
 _ROMAN_NUMBER = r"^(?i:m{0,2}(cm|cd|d?c{0,4})(xc|xl|l?x{0,4})(ix|iv|v?i{0,4}))$"
 
 
@@ -177,11 +179,11 @@ class Forms:
         digests = (blake2b(form.encode(), digest_size=8).digest() for form in self.spellings)
         return np.frombuffer(b"".join(digests), "<u8")
 
-    def positions(self, chosen: np.ndarray) -> Iterator[np.ndarray]:
+    def positions(self, chosen: np.ndarray, block: int = _BLOCK) -> Iterator[np.ndarray]:
         """Where the chosen forms occur, block by block; at least one block."""
         ids = self.tokens.ids
-        for start in range(0, len(ids) or 1, _BLOCK):
-            yield passes.positions(ids, chosen, start, min(start + _BLOCK, len(ids)))
+        for start in range(0, len(ids) or 1, block):
+            yield passes.positions(ids, chosen, start, min(start + block, len(ids)))
 
     def count(self, chosen: np.ndarray, neighbour: np.ndarray, step: int) -> np.ndarray:
         """How often each chosen form stands `step` places from one of those neighbours."""
@@ -190,7 +192,7 @@ class Forms:
     def tally(self, chosen: np.ndarray, *tests: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
         """How often each chosen form passes each test of positions."""
         counts = np.zeros((len(tests), len(chosen)), np.int64)
-        for at in self.positions(chosen):
+        for at in self.positions(chosen, _CACHED_BLOCK):
             for test, own in zip(tests, counts, strict=True):
                 passes.tally(self.tokens.ids, at, test(at), own)
         return counts

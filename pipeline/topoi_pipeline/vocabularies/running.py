@@ -33,7 +33,9 @@ class Sequence:
         def place(token: np.ndarray) -> np.ndarray:
             return token - np.searchsorted(marks, token)
 
-        forms = passes.renamed(entries.ids(), rows)
+        # A form that only ever opens a sentence has no row of its own.
+        forms = passes.renamed(tokens.ids, np.where(tokens.is_word, rows[: len(tokens.forms)].clip(0), -1))
+        forms[place(entries.opening_at)] = rows[entries.opening]
         pauses = np.zeros(len(forms) + 1, bool)
         pauses[(marks - np.arange(len(marks)))[~binding]] = True
         packed = np.packbits(pauses, bitorder="little")
