@@ -12,11 +12,11 @@ from topoi.model_settings import ModelSettings
 from topoi.settings import Settings
 
 # Seconds of one core, from builds of four corpora. Millions of words are the unit.
-_BUNDLING, _INDEXING = 0.15, 1.4
+_BUNDLING, _INDEXING = 0.05, 1.15
 _TAGGER, _SOLR_START, _NEW_INDEX = 2.0, 4.0, 2.0
 # Most work is done once a form, and forms grow more slowly than the text.
 _FORMS_POWER = 0.65
-_LEMMAS, _OTHER_LEMMAS = {"de": 3.5}, 1.5
+_LEMMAS, _OTHER_LEMMAS = {"de": 3.1}, 1.5
 _TAGGING = {"nouns": 5.0, "entities": 4.5}
 # As a share of the lemmas' cost.
 _COUNTING = {"nouns": 0.3, "entities": 0.05, "lexicon": 0.07, "words": 0.4}

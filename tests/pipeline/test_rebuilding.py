@@ -64,7 +64,7 @@ def test_an_added_volume_is_read_alone_and_gives_what_a_clean_build_gives(
     clean = tiny_project(tmp_path_factory.mktemp("clean"), files=2)
     for each in (folder, clean):
         write_pages(each, "part1b", NEW_VOLUME, own_batch=True)
-    assert rebuild() == ["models", "read", "signatures", "tokens"]
+    assert rebuild() == ["models", "places", "read", "signatures", "tokens"]
     assert count("volume:new") == 8
     build_here(clean, solr_env)
     assert models_of(folder) == models_of(clean)
@@ -88,9 +88,15 @@ def test_metadata_corrected_in_a_source_is_read_but_not_annotated_or_trained(fol
 def test_a_removed_volume_disappears(folder, rebuild, count):
     assert count("volume:v0") == 8
     (folder / "pages/part0.jsonl").unlink()
-    assert rebuild() == ["models"]
+    assert rebuild() == ["models", "places"]
     assert count("volume:v0") == 0 and "v0" not in bundle_of(folder).pages["volume"].to_pylist()
-    assert sorted(stage for stage, *_ in entries(folder)) == ["models", "read", "signatures", "tokens"]
+    assert sorted(stage for stage, *_ in entries(folder)) == [
+        "models",
+        "places",
+        "read",
+        "signatures",
+        "tokens",
+    ]
 
 
 def test_an_added_model_is_trained_alone(folder, rebuild, count):
@@ -98,7 +104,7 @@ def test_an_added_model_is_trained_alone(folder, rebuild, count):
     write_settings(
         folder, extra='[models.few]\nvocabulary = "words"\nmerge = "none"\ntopics = 3\niterations = 10'
     )
-    assert rebuild() == ["models"]
+    assert rebuild() == ["models", "places"]
     assert models_of(folder)["words"] == before["words"]
     assert count(r"mixtures:few\:0")
 
