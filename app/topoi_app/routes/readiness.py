@@ -33,19 +33,20 @@ def prepare(portal: FastAPI) -> None:
     # Readers keep the cores busy, and idle threads of the linear algebra would spin on them.
     threadpool_limits(1)
     reuse_memory()
-    (build := portal.state.builds.current()).warm()
-    _rehearse(build)
+    _rehearse(portal.state.builds.current())
     # Or every full collection would walk through the vocabularies, while a reader waits.
     gc.freeze()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
+@remembered()
 def _rehearse(build: Build) -> None:
-    """Chart the commonest word of a model, which loads the compiled loops and fills what all charts share."""
-    topics = next(iter(build.models.values()))
-    seed = as_seed(topics.model.bags.words[topics.word_totals.argmax()])
-    with suppress(TopoiError):
-        timeline(Selection(build, Query(concept=[seed])))
+    """Chart each model's commonest word, which loads the compiled loops and fills what all charts share."""
+    build.warm()
+    for topics in build.models.values():
+        seed = as_seed(topics.model.bags.words[topics.word_totals.argmax()])
+        with suppress(TopoiError):
+            timeline(Selection(build, Query(concept=[seed])))
 
 
 @asynccontextmanager
@@ -71,7 +72,7 @@ def _follow(builds: Builds, done: threading.Event) -> None:
 
 @remembered()
 def _warm(build: Build) -> None:
-    build.warm()
+    _rehearse(build)
     lemma_list(build)
     warming.warm(build)
     # For the first word that the corpus lacks.

@@ -21,20 +21,18 @@ def add_rows(
     bounds: np.ndarray,
     pages: np.ndarray,
     amounts: np.ndarray | None,
-    scale: int,
     rows: np.ndarray,
     weights: np.ndarray,
     width: int,
 ) -> np.ndarray:
-    """The weighted sum of some sorted rows. An entry counts 1, or its amount times `scale`, made whole."""
+    """The weighted sum of some sorted rows. Without amounts, every entry counts 1."""
     sums, part, reached = np.empty(width, np.float32), np.zeros(_AT_ONCE), bounds[rows]
     for first in range(0, width, _AT_ONCE):
         for number, row in enumerate(rows):
             begin, weight = reached[number], weights[number]
             reached[number] += np.searchsorted(pages[begin : bounds[row + 1]], first + _AT_ONCE)
             for at in range(uint64(begin), uint64(reached[number])):
-                times = 1.0 if amounts is None else max(1.0, np.rint(np.float64(amounts[at]) * scale))
-                part[uint32(pages[at] - first)] += weight * np.float32(times)
+                part[uint32(pages[at] - first)] += weight if amounts is None else weight * amounts[at]
         own = sums[first : first + _AT_ONCE]
         for at in range(len(own)):
             own[at], part[at] = part[at], 0

@@ -45,7 +45,8 @@ def _members(build: Build, *wanted: PageSet) -> np.ndarray:
 
 
 def outside(build: Build, unwanted: tuple[PageSet, ...]) -> np.ndarray:
-    """The pages in none of the sets."""
-    picked = [each for each in unwanted if isinstance(each, Picked)]
-    others = [sets.any_of(rest)] if (rest := [each for each in unwanted if each not in picked]) else []
-    return reduce(np.logical_and, (~members(build, each) for each in picked + others), members(build))
+    """The pages in none of the sets. Those that only the index knows take one request together."""
+    picked = [each.mask for each in unwanted if isinstance(each, Picked)]
+    others = [each for each in unwanted if not isinstance(each, Picked)]
+    found = ~members(build, sets.any_of(others)) if others else members(build)
+    return reduce(np.logical_and, map(np.logical_not, picked), found)

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 import numpy as np
 from scipy.sparse import csr_array
 
-from topoi.solr.fields import WEIGHT_SCALE
+from topoi.solr.fields import WEIGHT_SCALE, scaled
 from topoi_app.research.corpus import loops
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.memory import remembered
@@ -24,15 +24,20 @@ def lengths(build: Build, model: str | None) -> np.ndarray:
 
 def weighted_lemmas(build: Build, weights: Mapping[int, float], opening: bool = False) -> np.ndarray:
     """The sum of the weights of the lemmas that a page has, or that it has among its first words."""
-    return _summed(build.bundle.by_opening if opening else build.bundle.by_lemma, weights, counted=False)
+    return _summed(build.bundle.by_opening if opening else build.bundle.by_lemma, None, weights)
 
 
 def held(build: Build, model: str, weights: Mapping[int, float]) -> np.ndarray:
     """The weighted sum of the topics' n."""
-    return _summed(build.models[model].by_topic, weights, counted=True) / WEIGHT_SCALE
+    return _summed(build.models[model].by_topic, _whole(build, model), weights) / WEIGHT_SCALE
 
 
-def _summed(matrix: csr_array, weights: Mapping[int, float], *, counted: bool) -> np.ndarray:
+@remembered()
+def _whole(build: Build, model: str) -> np.ndarray:
+    """The entries of `by_topic` as the index has them."""
+    return scaled(build.models[model].by_topic.data).astype(np.float32)
+
+
+def _summed(matrix: csr_array, amounts: np.ndarray | None, weights: Mapping[int, float]) -> np.ndarray:
     rows, own = np.array(list(weights), int), np.round(list(weights.values()), 6).astype(np.float32)
-    amounts = matrix.data if counted else None
-    return loops.add_rows(matrix.indptr, matrix.indices, amounts, WEIGHT_SCALE, rows, own, matrix.shape[1])
+    return loops.add_rows(matrix.indptr, matrix.indices, amounts, rows, own, matrix.shape[1])

@@ -19,8 +19,8 @@ def test_rows_add_up_across_blocks_of_pages(width):
     rng = np.random.default_rng(width)
     held, rows, weights = matrix(rng, 9, width, 0.3), np.array([7, 0, 3]), rng.random(3, np.float32)
     dense = held.toarray()[rows].astype(float)
-    for amounts, counted in ((None, dense > 0), (held.data, np.where(dense, np.rint(dense * 9).clip(1), 0))):
-        found = loops.add_rows(held.indptr, held.indices, amounts, 9, rows, weights, width)
+    for amounts, counted in ((None, dense > 0), (held.data, dense)):
+        found = loops.add_rows(held.indptr, held.indices, amounts, rows, weights, width)
         np.testing.assert_allclose(found, weights @ counted, rtol=1e-6)
 
 
