@@ -125,9 +125,7 @@ def usual_script(folder: Path, pages: list[dict], bundle: Bundle, mallet: Mallet
         ],
         "sentiment": [[word for word in page if word.lower() in sentiment] for page in words],
     }
-    documents = [
-        {"id": page["id"], "text": page["text"], "words": page["text"], "mixtures": ""} for page in pages
-    ]
+    documents = [{"id": page["id"], "words": page["text"], "mixtures": ""} for page in pages]
     for name, tokens in vocabularies.items():
         print(f"The usual script trains {name}.", flush=True)
         text, topics = folder / f"{name}.txt", bundle.models[name].topics

@@ -55,7 +55,6 @@
   <field name="day" type="int" sortMissingLast="true"/>
   <field name="ocr" type="float"/>
   <field name="length" type="int" indexed="false"/>
-  <field name="text" type="string" indexed="false" docValues="false" stored="true"/>
   <field name="words" type="keys"/>
   <!-- The rows of the bundle's table of names. Which name each counts for depends on people's corrections. -->
   <field name="spellings" type="string" multiValued="true" docValues="false"/>

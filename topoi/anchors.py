@@ -15,6 +15,7 @@ from pyarrow import parquet
 
 from topoi.builds import kept_builds, published
 from topoi.bundle import BUILD_ID, Bundle
+from topoi.corpus import text_column
 from topoi.errors import Unavailable
 from topoi.files import replacing
 from topoi.project import Project
@@ -53,8 +54,7 @@ def save_sketches(project: Project, bundle: Bundle) -> list[Path]:
     parts = [_path(project, f"text-{part.digest}") for part in bundle.manifest.text]
     for number, part in enumerate(parts):
         if not part.exists():
-            texts = parquet.read_table(bundle.text_path(number), columns=["text"])["text"].combine_chunks()
-            _write(sketch(texts), part)
+            _write(sketch(text_column(bundle.text_path(number), "text")), part)
     return parts
 
 

@@ -1,22 +1,11 @@
-"""Tables and sparse matrices. On disk they open by memory map and hold no pickles."""
+"""Sparse matrices. On disk they open by memory map and hold no pickles."""
 
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
-from pyarrow import ipc
 from scipy.sparse import csr_array
 
 _PARTS = ("data", "indices", "indptr")
-
-
-def save_table(path: Path, table: pa.Table) -> None:
-    with ipc.new_file(str(path), table.schema) as writer:
-        writer.write_table(table.combine_chunks())
-
-
-def load_table(path: Path) -> pa.Table:
-    return ipc.open_file(pa.memory_map(str(path))).read_all()
 
 
 def save_matrix(folder: Path, matrix: csr_array) -> None:

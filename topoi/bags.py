@@ -6,7 +6,8 @@ from pathlib import Path
 import pyarrow as pa
 from scipy.sparse import csr_array
 
-from topoi.arrays import load_matrix, load_table, save_matrix, save_table
+from topoi.arrays import load_matrix, save_matrix
+from topoi.tables import load_table, save_table
 
 
 @dataclass(frozen=True)

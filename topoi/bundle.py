@@ -12,14 +12,16 @@ page_lemmas/       pages by lemmas: 1 where a page has a lemma that could be a r
 by_lemma/          the same, lemmas by pages
 by_opening/        that, with only the lemmas of each page's first words
 running/           the corpus word by word (RunningText)
-text/N.parquet     the pages' text, in order
+text/N.arrow       the pages' text, in order: `topoi.corpus.TEXTS`
 names/             every name found, by spelling: `topoi.names.Found`
 models/NAME/       a Model, and places.npy: where its topics lie on the map
 """
 
+from collections.abc import Sequence
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import orjson
@@ -28,13 +30,15 @@ from pydantic import BaseModel
 from scipy.sparse import csr_array
 
 from topoi import words
-from topoi.arrays import load_matrix, load_table
+from topoi.arrays import load_matrix
+from topoi.corpus import text_column
 from topoi.errors import Unavailable
 from topoi.i18n import _
 from topoi.model import Model
 from topoi.names import FoundNames
 from topoi.running_text import RunningText
 from topoi.settings import Settings
+from topoi.tables import load_table
 
 FORMAT = 2
 BUILD_ID = r"[0-9]{8}-[0-9]{6}-[0-9a-f]{4}"
@@ -93,6 +97,7 @@ class Bundle:
         self.id = self.manifest.id
         self.settings = self.manifest.settings
         self._columns: dict[str, np.ndarray] = {}
+        self._texts: dict[tuple[int, str], pa.Array] = {}
 
     @cached_property
     def pages(self) -> pa.Table:
@@ -148,9 +153,21 @@ class Bundle:
     def places(self, model: str) -> np.ndarray:
         return np.load(self.folder / "models" / model / "places.npy")
 
+    def texts(self, rows: Sequence[int], column: str = "text") -> list[Any]:
+        """Of some pages, their text or another column of `topoi.corpus.TEXTS`."""
+        parts = (self._part_starts.searchsorted(rows, "right") - 1).tolist()
+        for part in {part for part in parts if (part, column) not in self._texts}:
+            self._texts[part, column] = text_column(self.text_path(part), column)
+        within = (rows - self._part_starts[parts]).tolist()
+        return [self._texts[part, column][at].as_py() for part, at in zip(parts, within, strict=True)]
+
+    @cached_property
+    def _part_starts(self) -> np.ndarray:
+        return np.cumsum([0, *(part.pages for part in self.manifest.text)])
+
     def text_path(self, part: int) -> Path:
         return text_path(self.folder, part)
 
 
-def text_path(folder: Path, part: int) -> Path:
-    return folder / "text" / f"{part}.parquet"
+def text_path(folder: Path, part: int, format: int = FORMAT) -> Path:
+    return folder / "text" / f"{part}.{'parquet' if format == 1 else 'arrow'}"

@@ -10,6 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import parquet
 
+from topoi.tables import load_table
+
 # A page dated more vaguely than this has no place on a time axis.
 VAGUEST_SPAN = 10
 # The missing end of an open range: `Date(1871, OPEN)`, `Date(-OPEN, 1871)`.
@@ -187,10 +189,12 @@ TEXTS = pa.schema(
 
 def text_column(path: Path, name: str) -> pa.Array:
     """A column of a file in the schema `TEXTS`; null for each page that has nothing there."""
-    with parquet.ParquetFile(path) as file:
-        if name not in file.schema_arrow.names:
-            return pa.nulls(file.metadata.num_rows, TEXTS.field(name).type)
-        return file.read([name])[name].combine_chunks()
+    # Format 1 has Parquet, in which a page cannot be read without all the others.
+    table = parquet.read_table(path) if path.suffix == ".parquet" else load_table(path)
+    if name not in table.column_names:
+        return pa.nulls(len(table), TEXTS.field(name).type)
+    # The column's own `combine_chunks` would copy even a single one.
+    return table.combine_chunks()[name].chunk(0)
 
 
 def field_name(column: str) -> str:

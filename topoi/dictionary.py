@@ -10,9 +10,9 @@ import numpy as np
 import pyarrow as pa
 
 from topoi import words
-from topoi.arrays import load_table, save_table
 from topoi.files import replacing
 from topoi.paths import downloads
+from topoi.tables import load_table, save_table
 
 # simplemma's names for them.
 _CODES = {"hr": "hbs", "sr": "hbs", "bs": "hbs", "no": "nb"}

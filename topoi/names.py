@@ -16,9 +16,10 @@ import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
 from topoi import words
-from topoi.arrays import grouping, load_matrix, load_table, save_matrix, save_table
+from topoi.arrays import grouping, load_matrix, save_matrix
 from topoi.errors import TopoiError
 from topoi.i18n import _
+from topoi.tables import load_table, save_table
 
 Kind = Literal["person", "place", "organisation", "other"]
 KINDS: tuple[Kind, ...] = get_args(Kind)

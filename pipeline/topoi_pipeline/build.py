@@ -36,7 +36,6 @@ from topoi_pipeline.publish.assemble import assemble
 from topoi_pipeline.publish.documents import documents
 from topoi_pipeline.publish.index import index
 from topoi_pipeline.publish.prune import prune_builds, prune_cache, prune_remains
-from topoi_pipeline.publish.serials import spans
 from topoi_pipeline.runner import Runner
 from topoi_pipeline.unchanged import look_after
 from topoi_pipeline.vocabularies.tones import own_lexicon
@@ -141,8 +140,7 @@ def build(
 def _readable(project: Project) -> Bundle | None:
     """The served build, if there is one and it is not what this build has to mend."""
     with suppress(TopoiError, OSError, ValueError):
-        bundle = current_bundle(project)
-        documents(bundle, 0, rows := spans(bundle.manifest.text)[0], np.arange(rows.stop) == 0)
+        documents(bundle := current_bundle(project), np.arange(1))
         return bundle
     return None
 

@@ -24,7 +24,7 @@ from topoi.settings import Settings, load_settings
 from topoi_pipeline.readers.plan import plan
 from topoi_pipeline.readers.read import read_sources
 from topoi_pipeline.runner import running
-from topoi_pipeline.shards import Shard
+from topoi_pipeline.shards import Shard, bundle_shards
 
 OWNER = "owner.json"
 _FILES_SAMPLED = 20
@@ -104,8 +104,7 @@ def _is_same(project: Project, now: Owner, before: Owner, served: Path | None) -
     opens = is_more_open(now.access, before.access)
     if served and now.files:
         manifest = _manifest(served)
-        parts = enumerate(manifest.text)
-        built = [Shard(served / "text" / f"{n}.parquet", part.pages, part.digest) for n, part in parts]
+        built = bundle_shards(served, manifest)
         # Not in the cache, where a stranger's text would stay.
         with scratch_folder(project.state) as scratch:
             if sources := _read(project, manifest.settings, scratch):

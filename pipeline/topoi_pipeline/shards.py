@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Shard:
-    """A Parquet file with the `TEXTS` of consecutive pages. `digest` depends on their `text` alone."""
+    """A file with the `TEXTS` of consecutive pages. `digest` depends on their `text` alone."""
 
     path: Path
     pages: int
@@ -63,5 +63,6 @@ def bundle_shards(folder: Path, manifest: "Manifest") -> list[Shard]:
     from topoi.bundle import text_path
 
     return [
-        Shard(text_path(folder, number), part.pages, part.digest) for number, part in enumerate(manifest.text)
+        Shard(text_path(folder, number, manifest.format), part.pages, part.digest)
+        for number, part in enumerate(manifest.text)
     ]

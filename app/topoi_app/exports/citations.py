@@ -89,7 +89,7 @@ def openings(build: Build, pages: Iterable[Reference]) -> dict[str, str]:
     wanted = [page for page in pages if page.chunk or not page.page]
     texts = {page.id: page.text for page in wanted if isinstance(page, PageView)}
     rows = {page.id: find_row(build, page.id) for page in wanted if page.id not in texts}
-    texts |= zip(rows, build.index.texts(list(rows.values())), strict=True)
+    texts |= zip(rows, build.bundle.texts(list(rows.values())), strict=True)
     return {page: " ".join(text[:200].split()[:_OPENING_WORDS]) for page, text in texts.items()}
 
 

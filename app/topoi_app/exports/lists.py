@@ -53,7 +53,7 @@ def hit_table(selection: Selection, *, with_text: bool = False) -> Table:
         for batch in batches(_ranked(selection)):
             found = [hit.row for hit in batch]
             firsts = build.bundle.pages["id"].take(originals[found]).to_pylist()
-            texts = [[text] for text in build.index.texts(found)] if with_text else [[]] * len(found)
+            texts = [[text] for text in build.bundle.texts(found)] if with_text else [[]] * len(found)
             if has_asides:
                 for cells, asides in zip(texts, asides_of(build, found), strict=True):
                     cells.append("\n".join(f"{aside.kind}: {aside.text}" for aside in asides))

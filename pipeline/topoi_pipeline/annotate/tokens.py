@@ -11,8 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from topoi import words
-from topoi.arrays import load_table, save_table
 from topoi.files import replacing
+from topoi.tables import load_table, save_table
 from topoi_pipeline.runner import Runner
 from topoi_pipeline.shards import Shard
 

@@ -11,13 +11,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from topoi.arrays import save_table
-from topoi.bundle import Bundle, LeftOut, Manifest, TextPart
+from topoi.bundle import Bundle, LeftOut, Manifest, TextPart, text_path
 from topoi.corpus import field_names
 from topoi.files import fingerprint, replacing
 from topoi.model import Model
 from topoi.names import FoundNames
 from topoi.settings import Settings
+from topoi.tables import save_table
 from topoi_pipeline.prepare import Prepared
 from topoi_pipeline.publish.serials import number_pages, numbered_parts
 from topoi_pipeline.runner import Runner
@@ -62,7 +62,7 @@ def assemble(
         for path in list(words.iterdir()):
             path.rename(draft / path.name)
         for number, shard in enumerate(corpus.shards):
-            _share(shard.path, draft / "text" / f"{number}.parquet")
+            _share(shard.path, text_path(draft, number))
         for name, folder in models.items():
             shutil.copytree(folder, draft / "models" / name, copy_function=_share)
             _share(_places(Model.load(folder), prepared.runner), draft / "models" / name / "places.npy")

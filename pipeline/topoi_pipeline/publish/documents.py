@@ -1,4 +1,4 @@
-"""Pages as Solr's documents, part by part of a bundle's text. `schema.xml` describes the fields."""
+"""Pages as Solr's documents. `schema.xml` describes the fields."""
 
 from concurrent.futures import ThreadPoolExecutor
 from functools import reduce
@@ -11,13 +11,13 @@ from scipy.sparse import csr_array
 
 from topoi.arrays import covered, largest_columns, load_matrix
 from topoi.bundle import Bundle
-from topoi.corpus import days, field_names, text_column
+from topoi.corpus import days, field_names
 from topoi.solr.fields import BLOCK, LONGEST_VALUE, draws, facet_field, scaled, size_field
 from topoi_pipeline.publish.serials import numbered_parts
 
 
-def described(bundle: Bundle, rows: np.ndarray) -> pa.Table:
-    """All but text and words. None may depend on its row, or an added volume would change them all."""
+def _described(bundle: Bundle, rows: np.ndarray) -> pa.Table:
+    """All but their words. None may depend on its row, or an added volume would change them all."""
     pages = bundle.pages.take(rows)
     serials = pages["serial"].to_numpy()
     columns = {name: pages[name] for name in ("id", "serial", "year", "ocr", "length")}
@@ -38,12 +38,8 @@ def described(bundle: Bundle, rows: np.ndarray) -> pa.Table:
     return pa.table(columns | _topics(bundle, rows))
 
 
-def documents(bundle: Bundle, part: int, rows: slice, wanted: np.ndarray) -> pa.Table:
-    """Those of a part's pages that a mask has."""
-    chosen, texts = np.r_[rows][wanted], text_column(bundle.text_path(part), "text").filter(wanted)
-    return (
-        described(bundle, chosen).append_column("text", texts).append_column("words", _words(bundle, chosen))
-    )
+def documents(bundle: Bundle, rows: np.ndarray) -> pa.Table:
+    return _described(bundle, rows).append_column("words", _words(bundle, rows))
 
 
 def unchanged(ours: Bundle, theirs: Bundle) -> np.ndarray:
@@ -64,7 +60,7 @@ def _differing(
     ours: Bundle, rows: slice, theirs: Bundle, their_rows: slice, renamed: np.ndarray
 ) -> np.ndarray:
     """Of a part with the same text in both. `renamed` has our row for each of their forms."""
-    one, other = described(ours, np.r_[rows]), described(theirs, np.r_[their_rows])
+    one, other = _described(ours, np.r_[rows]), _described(theirs, np.r_[their_rows])
     if one.column_names != other.column_names or one["length"] != other["length"]:
         return np.ones(len(one), bool)
     found = reduce(np.logical_or, map(_unequal, one.columns, other.columns))
@@ -87,7 +83,7 @@ def _starts(bundle: Bundle, rows: slice) -> np.ndarray:
 
 def _words(bundle: Bundle, rows: np.ndarray) -> pa.Array:
     """Spaces between the places, and a new string for a place's second key."""
-    text, keys = bundle.running, bundle.forms["key"].combine_chunks()
+    text, keys = bundle.running, bundle.forms["key"]
     firsts, sizes = text.starts[rows], text.starts[rows + 1] - text.starts[rows]
     forms, bounds = text.forms[covered(firsts, sizes)], np.append(0, np.cumsum(sizes))
     first_joined, beyond = text.joined_at.searchsorted([firsts, firsts + sizes])
@@ -95,7 +91,7 @@ def _words(bundle: Bundle, rows: np.ndarray) -> pa.Array:
     at = text.joined_at[joined] + np.repeat(bounds[:-1] - firsts, beyond - first_joined)
     stacked = pc.binary_join_element_wise(keys.take(forms[at]), keys.take(text.joined[joined]), "|")
     forms[at] = len(keys) + np.arange(len(at))
-    places = _lists(bounds, pa.concat_arrays([keys, stacked]).take(forms))
+    places = _lists(bounds, pa.concat_arrays([*keys.chunks, *stacked.chunks]).take(forms))
     return pc.split_pattern(pc.binary_join(places, " "), "|")
 
 

@@ -12,10 +12,10 @@ from topoi.solr.client import Solr
 from topoi.solr.indexes import Cores, indexes_of, new_index
 from topoi.solr.naming import index_name
 from topoi_pipeline.publish.documents import documents, unchanged
-from topoi_pipeline.publish.serials import spans
 from topoi_pipeline.runner import Runner
 
-_BATCH = 2000
+# What one request to Solr holds. A page's other fields cost as much as some words.
+_WORDS_A_PIECE, _WORDS_A_PAGE = 700_000, 50
 # A copy is worth making if it has this share of the pages as they should be.
 _WORTH_COPYING = 0.5
 
@@ -41,12 +41,12 @@ def _amend(bundle: Bundle, earlier: Bundle, same: np.ndarray, cores: Cores, runn
 
 
 def _fill(bundle: Bundle, wanted: np.ndarray, solr: Solr, draft: str, runner: Runner) -> None:
-    parts = [(number, rows, wanted[rows]) for number, rows in enumerate(spans(bundle.manifest.text))]
-    send = partial(_send, bundle.folder, solr, draft)
-    for _ in runner.map("Indexing", send, [part for part in parts if part[2].any()]):
+    rows = np.flatnonzero(wanted)
+    piece = np.cumsum(bundle.column("length")[rows] + _WORDS_A_PAGE, dtype=np.int64) // _WORDS_A_PIECE
+    pieces = list(filter(len, np.split(rows, np.flatnonzero(np.diff(piece)) + 1)))
+    for _ in runner.map("Indexing", partial(_send, bundle.folder, solr, draft), pieces):
         pass
 
 
-def _send(folder: Path, solr: Solr, draft: str, part: tuple[int, slice, np.ndarray]) -> None:
-    for batch in documents(Bundle(folder), *part).to_batches(_BATCH):
-        solr.add(draft, batch.to_pylist())
+def _send(folder: Path, solr: Solr, draft: str, rows: np.ndarray) -> None:
+    solr.add(draft, documents(Bundle(folder), rows).to_pylist())

@@ -4,7 +4,7 @@ import logging
 import shutil
 from pathlib import Path
 
-from topoi.bundle import FORMAT, read_manifest
+from topoi.bundle import FORMAT, read_manifest, text_path
 from topoi.errors import Unavailable
 from topoi.files import replacing
 from topoi.locks import lock
@@ -36,7 +36,7 @@ def _count_by_lemma(folder: Path, project: Project) -> None:
     import pyarrow as pa
     from rich.console import Console
 
-    from topoi.arrays import load_table, save_table
+    from topoi.tables import load_table, save_table
     from topoi_pipeline.annotate.tokens import annotate
     from topoi_pipeline.publish.serials import number_pages
     from topoi_pipeline.runner import running
@@ -49,7 +49,10 @@ def _count_by_lemma(folder: Path, project: Project) -> None:
     manifest = read_manifest(folder)
     pages = load_table(folder / "pages.arrow")
     with running(project.cache, Console(stderr=True)) as runner:
-        tokens = annotate(bundle_shards(folder, manifest), runner)
+        tokens = annotate(shards := bundle_shards(folder, manifest), runner)
+    for number, shard in enumerate(shards):
+        with replacing(text_path(folder, number)) as draft:
+            save_table(draft, pa.table({"text": shard.texts()}))
     forms = Forms(tokens, manifest.settings.language)
     for name in ("lemma_forms", "page_lemmas", "by_lemma", "by_opening", "running"):
         shutil.rmtree(folder / name, ignore_errors=True)
@@ -62,5 +65,6 @@ def _count_by_lemma(folder: Path, project: Project) -> None:
     migrated = manifest.model_copy(update={"format": FORMAT, "words": int(tokens.lengths.sum())})
     with replacing(folder / "manifest.json") as draft:
         draft.write_text(migrated.model_dump_json(indent=2), encoding="utf-8")
-    (folder / "vocabulary.arrow").unlink(missing_ok=True)
+    for path in [folder / "vocabulary.arrow", *(shard.path for shard in shards)]:
+        path.unlink(missing_ok=True)
     shutil.rmtree(folder / "page_stems", ignore_errors=True)

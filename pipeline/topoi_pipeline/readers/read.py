@@ -14,6 +14,7 @@ from topoi.corpus import PAGES, TEXTS, field_name
 from topoi.errors import TopoiError
 from topoi.files import fingerprint, replacing, stamp
 from topoi.project import Project
+from topoi.tables import save_table
 from topoi_pipeline.readers.catalogue import Catalogue, Known, find_catalogue, known_keys
 from topoi_pipeline.readers.columns import check_mapping
 from topoi_pipeline.readers.decoding import COMPRESSIONS, reading
@@ -28,7 +29,7 @@ from topoi_pipeline.shards import Corpus, Origin, Problem, Shard
 Item = TypeVar("Item")
 
 # Raise it whenever a reader's result changes: cached results carry it in their key.
-VERSION = 18
+VERSION = 19
 SHARD_BYTES = 8 * MB
 # Reading a byte of these formats yields far less than a byte of text.
 _BYTES_A_CHARACTER = {"mets": 10, "didl": 10, "pages": 10, "pdf": 20}
@@ -76,7 +77,7 @@ def read_sources(
         for source, pages in zip(batch, summary["sizes"], strict=True):
             origins.append(Origin(str(source.name), source.format, pages, next(stamps)))
         for number, (pages, digest) in enumerate(summary["shards"]):
-            shards.append(Shard(folder / f"text-{number}.parquet", pages, digest))
+            shards.append(Shard(folder / f"text-{number}.arrow", pages, digest))
             tables.append(parquet.read_table(folder / f"pages-{number}.parquet").cast(PAGES))
     if not shards:
         raise TopoiError(no_pages(problems))
@@ -213,12 +214,7 @@ def _read_batch(task: tuple[list[Source], Options, Path]) -> None:
             shards.append(
                 (len(run), fingerprint(offsets[: 4 * len(run) + 4].to_pybytes(), data.to_pybytes()))
             )
-            parquet.write_table(
-                texts,
-                draft / f"text-{number}.parquet",
-                use_dictionary=False,
-                write_statistics=False,
-            )
+            save_table(draft / f"text-{number}.arrow", texts)
             parquet.write_table(pa.Table.from_pylist(run, PAGES), draft / f"pages-{number}.parquet")
         (draft / "summary.json").write_bytes(
             orjson.dumps({"shards": shards, "problems": problems, "sizes": sizes})

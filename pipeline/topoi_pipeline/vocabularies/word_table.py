@@ -9,9 +9,10 @@ import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
 from topoi import words
-from topoi.arrays import save_matrix, save_table
+from topoi.arrays import save_matrix
 from topoi.files import replacing
 from topoi.openings import by_opening
+from topoi.tables import save_table
 from topoi_pipeline.annotate.keys import Keys
 from topoi_pipeline.annotate.ocr import real_words
 from topoi_pipeline.vocabularies.forms import Forms

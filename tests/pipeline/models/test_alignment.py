@@ -3,12 +3,12 @@ import random
 import numpy as np
 import pyarrow as pa
 import pytest
-from pyarrow import parquet
 from scipy.sparse import csr_array
 
 from tests.harness import build_here, bundle_of, write_pages, write_settings
 from topoi.bags import Bags
 from topoi.errors import TopoiError
+from topoi.tables import save_table
 from topoi_pipeline.models.alignment import first_astray
 from topoi_pipeline.models.export import export_model
 from topoi_pipeline.shards import Shard
@@ -40,7 +40,7 @@ def test_documents_that_are_other_pages_are_noticed(tmp_path, types, edit, expec
     counts = csr_array(np.array([np.bincount(each, minlength=len(STEMS)) for each in drawn]))
     pages, shards = edit([text(each) for each in drawn]), []
     for number, part in enumerate((pages[:100], pages[100:])):
-        parquet.write_table(pa.table({"text": part}), tmp_path / str(number))
+        save_table(tmp_path / str(number), pa.table({"text": part}))
         shards.append(Shard(tmp_path / str(number), len(part), ""))
     assert first_astray(Bags(types, counts, {}), shards) == expected
 

@@ -2,28 +2,15 @@
 
 from collections import Counter
 
-import numpy as np
 import pyarrow as pa
 
-from topoi.corpus import Aside, text_column
+from topoi.corpus import Aside
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.memory import remembered
 
 
 def asides_of(build: Build, rows: list[int]) -> list[list[Aside]]:
-    found: dict[int, list[Aside]] = {row: [] for row in rows}
-    if words_aside(build):
-        starts = np.cumsum([0, *(part.pages for part in build.bundle.manifest.text)])
-        # In the order of the files, since only a few of them stay open.
-        for row in sorted(found):
-            part = int(starts.searchsorted(row, "right")) - 1
-            found[row] = [Aside(**each) for each in _column(build, part)[row - starts[part]].as_py() or ()]
-    return [found[row] for row in rows]
-
-
-@remembered(8)
-def _column(build: Build, part: int) -> pa.Array:
-    return text_column(build.bundle.text_path(part), "asides")
+    return [[Aside(**each) for each in own or ()] for own in build.bundle.texts(rows, "asides")]
 
 
 @remembered()

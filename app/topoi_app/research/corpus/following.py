@@ -125,7 +125,7 @@ def follow_volume(build: Build, earlier: str, volume: str) -> str:
 @remembered(3)
 def _succession(build: Build, earlier: str) -> Succession | None:
     old = load_anchors(build.project, earlier)
-    return Succession(Generation(old), _side(build), build.index.texts) if old else None
+    return Succession(Generation(old), _side(build), build.bundle.texts) if old else None
 
 
 @remembered()

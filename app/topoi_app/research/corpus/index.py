@@ -119,13 +119,6 @@ class SearchIndex:
         blocks, own = np.unique(self.serials // BLOCK, return_inverse=True)
         return blocks, own * 64 + self.serials % BLOCK
 
-    def texts(self, rows: list[int]) -> list[str]:
-        if not rows:
-            return []
-        reply = self._select([], q=self.of_rows(rows), rows=len(rows), fl="serial,text")
-        found = {page["serial"]: page.get("text", "") for page in reply["response"]["docs"]}
-        return [found[serial] for serial in self.serials[rows].tolist()]
-
     def values(self, formula: Formula, rows: list[int]) -> list[float]:
         found = dict(self.ranked([self.of_rows(rows)], formula, rows=len(rows)).hits) if rows else {}
         return [found[row] for row in rows]

@@ -39,12 +39,13 @@ def references(build: Build, rows: list[int]) -> list[Reference]:
 
 
 def samples(build: Build, wanted: list[tuple[list[int], Marker]], length: int = 30) -> list[list[Sample]]:
-    """For each list of rows, those pages with the passages that its marker finds, in one request."""
-    rows = [row for own, _marker in wanted for row in own]
-    pages = dict(zip(rows, zip(references(build, rows), build.index.texts(rows), strict=True), strict=True))
+    """For each list of rows, those pages with the passages that its marker finds."""
     return [
-        [Sample(**vars(pages[row][0]), snippet=marker.find(pages[row][1]).passage(length)) for row in own]
-        for own, marker in wanted
+        [
+            Sample(**vars(reference), snippet=marker.find(text).passage(length))
+            for reference, text in zip(references(build, rows), build.bundle.texts(rows), strict=True)
+        ]
+        for rows, marker in wanted
     ]
 
 

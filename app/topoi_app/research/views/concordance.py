@@ -152,7 +152,7 @@ class _Lines:
             pages = {
                 row: (page, content, offsets(content, text.starts[row + 1] - text.starts[row]))
                 for row, page, content in zip(
-                    rows, references(build, rows), build.index.texts(rows), strict=True
+                    rows, references(build, rows), build.bundle.texts(rows), strict=True
                 )
             }
             low, high = found.reach(text, context)

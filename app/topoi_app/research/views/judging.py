@@ -45,7 +45,7 @@ def cards(
     """A blind card marks only her own words, so nothing tells what Topoi thinks of the page."""
     build, marker, found = selection.build, Marker.of(selection, topics=not blind), []
     for row, reference, text in zip(
-        rows, references(build, [*rows]), build.index.texts([*rows]), strict=True
+        rows, references(build, [*rows]), build.bundle.texts([*rows]), strict=True
     ):
         marked = marker.find(text)
         is_long = len(marked.starts) > 1.3 * _PASSAGE_WORDS

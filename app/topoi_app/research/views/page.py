@@ -66,7 +66,7 @@ def page_view(selection: Selection, page: str, earlier: str = "") -> PageView:
         "The text has been corrected or cut anew since this link was made; "
         "this page has the largest part of it."
     )
-    (reference,), (text,) = references(build, [row]), build.index.texts([row])
+    (reference,), (text,) = references(build, [row]), build.bundle.texts([row])
     details = build.bundle.pages.slice(row, 1).to_pylist()[0]
     mixtures = {name: topics.model.mixture(row) for name, topics in build.models.items()}
     volume = build.cells.rows_of(reference.volume)

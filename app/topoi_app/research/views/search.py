@@ -1,11 +1,9 @@
 """Ranked pages, each with the reason why it is there."""
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
-from topoi.errands import meanwhile
 from topoi_app.research.corpus import ranking
 from topoi_app.research.corpus.build import Build
 from topoi_app.research.corpus.index import Breakdown, Ranked
@@ -161,7 +159,6 @@ def readings(selection: Selection) -> list[Understood]:
 
 def explain(selection: Selection, ranked: list[Ranked]) -> list[Hit]:
     build, rows = selection.build, [hit.row for hit in ranked]
-    texts = meanwhile(partial(build.index.texts, rows))
     each = [evidence.evidence(build, concept, selection.query.rank) for concept in selection.sought]
     strengths_of = [ranking.values(build, own, rows) for own in each]
     marker = Marker.of(selection)
@@ -169,7 +166,7 @@ def explain(selection: Selection, ranked: list[Ranked]) -> list[Hit]:
     verdicts = [dict(concept.lesson.verdicts if concept.lesson else ()) for concept in selection.sought]
     hits = []
     for hit, reference, text, others, *strengths in zip(
-        ranked, references(build, rows), texts(), copies, *strengths_of, strict=True
+        ranked, references(build, rows), build.bundle.texts(rows), copies, *strengths_of, strict=True
     ):
         marked = marker.find(text)
         reasons = [

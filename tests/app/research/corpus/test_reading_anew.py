@@ -12,11 +12,11 @@ from types import SimpleNamespace
 
 import pyarrow as pa
 import pytest
-from pyarrow import parquet
 
 from tests.editing import as_read
 from topoi.anchors import load_anchors, save_anchors
 from topoi.corpus import PAGES
+from topoi.tables import save_table
 from topoi_app.research.corpus.succession import Generation, Succession
 
 
@@ -31,12 +31,12 @@ def followed(tmp_path_factory):
     with zipfile.ZipFile(Path(__file__).with_name("read_by_0.1.0.zip")) as archive:
         archive.extractall(folder)
     rows = [json.loads(line) for line in (folder / "pages.jsonl").read_bytes().splitlines()]
-    parquet.write_table(pa.table({"text": [row["text"] for row in rows]}), folder / "text.parquet")
+    save_table(folder / "text.arrow", pa.table({"text": [row["text"] for row in rows]}))
     old = SimpleNamespace(
         id="19990101-000000-0000",
         pages=pa.Table.from_pylist([row | {"metadata": {}} for row in rows], PAGES),
         manifest=SimpleNamespace(text=[SimpleNamespace(digest="old")]),
-        text_path=lambda _: folder / "text.parquet",
+        text_path=lambda _: folder / "text.arrow",
     )
     project, new = as_read(folder, ["sources"], 300)
     for bundle in (old, new):

@@ -139,7 +139,7 @@ def _written(build: Build, found: list[tuple[int, int, int]]) -> list[tuple[str,
     """From rows, starts and lengths: each with its page's hyphens and apostrophes, and without."""
     text, written = text_of(build), []
     rows = sorted({row for row, _start, _length in found})
-    pages = dict(zip(rows, build.index.texts(rows), strict=True))
+    pages = dict(zip(rows, build.bundle.texts(rows), strict=True))
     for row, start, length in found:
         spellings = text.spellings(text.forms[start : start + length])
         own = offsets(pages[row], text.starts[row + 1] - text.starts[row])[start - text.starts[row] :][

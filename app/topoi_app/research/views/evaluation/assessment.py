@@ -124,7 +124,7 @@ def assess(selection: Selection, verdicts: Mapping[int, Verdict]) -> Assessment:
             segments=marker.find(text).segments(),
             relevant=judgements.get(reference.id),
         )
-        for reference, text in zip(references(build, shown), build.index.texts(shown), strict=True)
+        for reference, text in zip(references(build, shown), build.bundle.texts(shown), strict=True)
     ]
     return Assessment(
         build.id,

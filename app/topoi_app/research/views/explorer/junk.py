@@ -135,7 +135,7 @@ def _at_ends(build: Build) -> np.ndarray:
 
 def _densities(build: Build, rows: list[int]) -> dict[int, tuple[float, float]]:
     """Numbers and prices for each word of these pages."""
-    batches = (build.index.texts(rows[start : start + _BATCH]) for start in range(0, len(rows), _BATCH))
+    batches = (build.bundle.texts(rows[start : start + _BATCH]) for start in range(0, len(rows), _BATCH))
     texts = pa.array([text[:_CHARACTERS] for batch in batches for text in batch], pa.string())
     letters, numbers, prices = (
         pc.count_substring_regex(texts, pattern).to_numpy()
