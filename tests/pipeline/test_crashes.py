@@ -130,7 +130,7 @@ def test_an_index_that_lacks_pages_is_not_published_and_leaves_nothing(folder, s
         drafts.add(index)
         add(solr, index, documents[1:])
 
-    with monkeypatch.context() as patch, pytest.raises(TopoiError, match="Solr holds 194 of 197 pages"):
+    with monkeypatch.context() as patch, pytest.raises(TopoiError, match="Solr holds 196 of 197 pages"):
         patch.setattr(Solr, "add", add_all_but_one)
         patch.setattr("topoi_pipeline.publish.index._WORTH_COPYING", 1)
         build_here(folder, solr_env)

@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 from distributed import LocalCluster
 
@@ -14,8 +16,11 @@ def test_a_cluster_gives_the_same_models(tmp_path, solr_env):
     local, spread = (tiny_project(tmp_path / name, files=3) for name in ("local", "spread"))
     build_here(local, solr_env)
     with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as dask:
-        topoi("build", spread, "--dask", dask.scheduler_address, env=solr_env)
-        # Reading, annotating and indexing each of the three files.
+        in_pieces = partial(
+            exec, "from topoi_pipeline.publish import index; index._WORDS_A_PIECE = 10_000", {}
+        )
+        topoi("build", spread, "--dask", dask.scheduler_address, env=solr_env, before=[in_pieces])
+        # Reading and annotating each of the three files, and indexing.
         assert dask.scheduler.n_tasks >= 9
     assert models_of(spread) == models_of(local)
 

@@ -125,7 +125,7 @@ def test_with_a_shard_down_the_portal_says_so(site, cloud):
     for (path, params), whole in zip([*QUESTIONS[:-2], ("../healthz", {})], expected, strict=False):
         reply = portal.get(f"api/{path}", params=params)
         # Where the bundle is enough, the answer is whole.
-        if path in ("timeline", "compare") and reply.ok:
+        if ("concept" in params and "rank" not in params) or path.startswith("pages/"):
             assert answers(portal, [(path, params)]) == [whole]
         else:
             assert reply.status_code == 503 and "counts would be incomplete" in reply.json()["detail"]
