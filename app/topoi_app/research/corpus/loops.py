@@ -77,6 +77,15 @@ def count_by_page(
 
 
 @kernel
+def add_by_group(groups: np.ndarray, rows: np.ndarray, values: np.ndarray | None, width: int) -> np.ndarray:
+    """The sum in each group, of a value or else 1 for each row. Those of group -1 count nowhere."""
+    sums = np.zeros(width + 1)
+    for at, row in enumerate(rows):
+        sums[uint32(groups[uint64(row)] + 1)] += 1 if values is None else values[at]
+    return sums[1:]
+
+
+@kernel
 def pick(
     bounds: np.ndarray, columns: np.ndarray, rows: np.ndarray, renamed: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:

@@ -13,8 +13,21 @@ from topoi_app.research.corpus.sets import Having, OfCells, PageSet, Picked
 
 def members(build: Build, *wanted: PageSet) -> np.ndarray:
     """The pages in all of the sets. The mask is shared, so it must not be changed."""
-    found = _members(build, *(s for s in wanted if not isinstance(s, Picked) and s != sets.EVERYTHING))
-    return reduce(np.logical_and, (each.mask for each in wanted if isinstance(each, Picked)), found)
+    own = [each.mask for each in wanted if isinstance(each, Picked)]
+    own += [_having(build, each) for each in wanted if isinstance(each, Having)]
+    others = [each for each in wanted if not isinstance(each, Picked | Having) and each != sets.EVERYTHING]
+    found = reduce(np.logical_and, [*own, _members(build, *others)] if others or not own else own)
+    found.flags.writeable = False
+    return found
+
+
+@remembered(8)
+def _having(build: Build, wanted: Having) -> np.ndarray:
+    sides = np.zeros((len(wanted.sides), build.bundle.manifest.pages), bool)
+    for side, terms in zip(sides, wanted.sides, strict=True):
+        for term in terms:
+            side[occurrences.on_pages(build, term)[0]] = True
+    return sides.all(axis=0)
 
 
 def apart(build: Build, wanted: Sequence[PageSet]) -> tuple[np.ndarray, tuple[PageSet, ...]]:
@@ -29,18 +42,10 @@ def _members(build: Build, *wanted: PageSet) -> np.ndarray:
     pages, (cells, others) = build.bundle.manifest.pages, apart(build, wanted)
     if others != wanted:
         found = _members(build, *others) & cells.take(build.bundle.column("cell"))
-    elif len(wanted) == 1 and isinstance(wanted[0], Having):
-        found = np.ones(pages, bool)
-        for side in wanted[0].sides:
-            own = np.zeros(pages, bool)
-            for term in side:
-                own[occurrences.on_pages(build, term)[0]] = True
-            found &= own
     elif sets.FIRST_PRINTINGS in wanted:
         found = _members(build, *(s for s in wanted if s != sets.FIRST_PRINTINGS)) & (build.copies >= 0)
     else:
         found = build.index.mask(wanted) if wanted else np.ones(pages, bool)
-    found.flags.writeable = False
     return found
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from topoi.arrays import grouping
 from topoi.bundle import Bundle
+from topoi_app.research.corpus import loops
 
 # Each band of length is 9% wider than the one before.
 BANDS_TO_DOUBLE = 8
@@ -25,6 +26,8 @@ class Slices:
         self.of_page = np.full(len(cells), -1, np.int32)
         self.of_page[written] = own
 
-    def add(self, values: np.ndarray | None, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+    def add(self, values: np.ndarray | None, rows: np.ndarray) -> np.ndarray:
         """The sum in each slice, of a value for each of these pages. Without values, their number."""
-        return np.bincount(self.of_page[rows] + 1, values, self.count + 1)[1:].astype(float)
+        return loops.add_by_group(
+            self.of_page, rows, None if values is None else values.astype(float), self.count
+        )

@@ -80,7 +80,8 @@ def _without_accents(keys: pa.Array) -> tuple[np.ndarray, pa.Array]:
 class Vocabulary:
     def __init__(self, bundle: Bundle) -> None:
         self._bundle, self.table, self.twofold = bundle, bundle.forms, bundle.twofold
-        self._listed = self.table.select(list(Entry.__annotations__))
+        # Rows are taken from a batch several times faster than from a table.
+        (self._listed,) = self.table.select(list(Entry.__annotations__)).combine_chunks().to_batches()
         self.language = bundle.settings.language
         self.counts = self.table["count"].to_numpy()
         # Each form's likeliest lemma, and for each lemma its occurrences and its pages in `page_lemmas`.
@@ -136,6 +137,7 @@ class Vocabulary:
     def lemma_word(self, lemma: int) -> str:
         return self._bundle.lemmas["word"][lemma].as_py()
 
+    @remembered(256)
     def spellings(self, word: str) -> list[Entry]:
         """The forms that differ from a plain word only in spelling or letter case."""
         return self.entries([row for modern in self._moderns(word) for row in self._by_modern.rows(modern)])

@@ -24,6 +24,7 @@ HALF_TOPICS = 3
 OPENING_SEED, HALF_OPENING = 2, 8
 # How many concepts are kept, at five bytes a page each.
 KEPT = 32
+_PIECE = 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,14 +74,23 @@ def blended(build: Build, blend: Blend) -> Evidence:
             return Evidence(values * (1 - CUT) + CUT, values > 0)
         values[rows] = strengths * (SEEDS / whole)
     if related:
-        values += saturated(postings.weighted_lemmas(build, related) / related_length(build)) * (
-            RELATED / whole
-        )
+        amounts = postings.weighted_lemmas(build, related)
+        _add(values, amounts, related_length(build), RELATED / whole)
     if opening:
-        values += _opening_evidence(build, blend.seeds, related) * (opening / whole)
-    if topics:
-        values += _topic_evidence(build, topics, blend.usual_share) * (TOPICS / whole)
+        _add(values, _at_opening(build, blend.seeds, related), HALF_OPENING, opening / whole)
+    if topics and blend.usual_share:
+        _add(values, _topic_share(build, topics), HALF_TOPICS * blend.usual_share, TOPICS / whole)
+    elif topics:
+        values += _topic_share(build, topics) * (TOPICS / whole)
     return Evidence(values, values > 0)
+
+
+def _add(values: np.ndarray, amounts: np.ndarray, half: np.ndarray | float, weight: float) -> None:
+    """Of an amount as large as `half`, half of the weight. In pieces that stay in the processor's cache."""
+    halves = np.broadcast_to(np.asarray(half, np.float32), values.shape)
+    for first in range(0, len(values), _PIECE):
+        own = slice(first, first + _PIECE)
+        values[own] += saturated(amounts[own] / halves[own]) * weight
 
 
 @remembered(16)
@@ -106,25 +116,24 @@ def related_length(build: Build) -> np.ndarray:
     return postings.lengths(build, None) * (1 / build.mean_length) + 1
 
 
-def _opening_evidence(build: Build, seeds: tuple[Term, ...], related: Mapping[int, float]) -> np.ndarray:
+def _at_opening(build: Build, seeds: tuple[Term, ...], related: Mapping[int, float]) -> np.ndarray:
     """Openings are known by lemma, so a seed counts there only with all forms of one."""
     vocabulary = build.vocabulary
     rows = vocabulary.rows_of(key for seed in seeds if len(seed.slots) == 1 for key in seed.slots[0])
     lemmas, counted = np.unique(vocabulary.likeliest[np.unique(rows)], return_counts=True)
     found = postings.weighted_lemmas(build, related, opening=True)
     found[build.bundle.by_opening[lemmas[counted == vocabulary.family_sizes[lemmas]]].indices] += OPENING_SEED
-    return saturated(found / HALF_OPENING)
+    return found
 
 
-def _topic_evidence(build: Build, weights: Mapping[TopicId, float], usual: float) -> np.ndarray:
-    """From the weighted sum of n / N, with short pages held back. Without seeds, that is the evidence."""
+def _topic_share(build: Build, weights: Mapping[TopicId, float]) -> np.ndarray:
+    """The weighted sum of n / N, with short pages held back. Without seeds, that is the evidence."""
     shares = [
         postings.held(build, model, {topic.number: w for topic, w in weights.items() if topic.model == model})
         / _held_back(build, model)
         for model in dict.fromkeys(topic.model for topic in weights)
     ]
-    share = shares[0] if len(shares) == 1 else np.minimum(sum(shares), 1)
-    return saturated(share / (HALF_TOPICS * usual)) if usual else share
+    return shares[0] if len(shares) == 1 else np.minimum(sum(shares[1:], shares[0]), 1)
 
 
 @remembered()

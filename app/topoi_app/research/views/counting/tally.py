@@ -170,8 +170,9 @@ def _proportions(
 
 @remembered(64)
 def _modelled(build: Build, model: str, pooled: bool, *scope: PageSet) -> np.ndarray:
-    lengths = build.models[model].model.lengths * members(build, *scope)
-    return slices(build).add(lengths if pooled else lengths > 0)
+    lengths = build.models[model].model.lengths
+    rows = np.flatnonzero((lengths > 0) & members(build, *scope))
+    return slices(build).add(lengths[rows] if pooled else None, rows)
 
 
 @remembered(256)
