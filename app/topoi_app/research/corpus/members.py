@@ -27,7 +27,7 @@ def _having(build: Build, wanted: Having) -> np.ndarray:
     for side, terms in zip(sides, wanted.sides, strict=True):
         for term in terms:
             side[occurrences.on_pages(build, term)[0]] = True
-    return sides.all(axis=0)
+    return np.logical_and.reduce(sides)
 
 
 def apart(build: Build, wanted: Sequence[PageSet]) -> tuple[np.ndarray, tuple[PageSet, ...]]:
