@@ -139,7 +139,7 @@ def build(
 
 def _readable(project: Project) -> Bundle | None:
     """The served build, if there is one and it is not what this build has to mend."""
-    with suppress(TopoiError, OSError, ValueError):
+    with suppress(TopoiError, OSError, ValueError, EOFError):
         documents(bundle := current_bundle(project), np.arange(1))
         return bundle
     return None

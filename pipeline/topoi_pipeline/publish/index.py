@@ -11,7 +11,8 @@ from topoi.errors import TopoiError
 from topoi.solr.client import Solr
 from topoi.solr.indexes import Cores, indexes_of, new_index
 from topoi.solr.naming import index_name
-from topoi_pipeline.publish.documents import documents, unchanged
+from topoi_pipeline.publish.differences import pages_in_common
+from topoi_pipeline.publish.documents import documents
 from topoi_pipeline.runner import Runner
 
 # What one request to Solr holds. A page's other fields cost as much as some words.
@@ -23,7 +24,7 @@ _WORTH_COPYING = 0.5
 def index(bundle: Bundle, solr: Solr, runner: Runner, earlier: Bundle | None = None) -> None:
     # SolrCloud copies a collection only by way of a file system that all nodes share.
     if earlier and isinstance(cores := indexes_of(solr), Cores):
-        same = unchanged(bundle, earlier)
+        same = pages_in_common(bundle, earlier)
         if same.mean() > _WORTH_COPYING:
             # That index may be lost or damaged.
             with suppress(TopoiError):

@@ -8,7 +8,15 @@ import orjson
 import pytest
 
 from tests import schoolbooks
-from tests.harness import build_here, bundle_of, indexes_for, solr_of, write_pages, write_settings
+from tests.harness import (
+    build_here,
+    bundle_of,
+    indexes_for,
+    solr_of,
+    tiny_project,
+    write_pages,
+    write_settings,
+)
 from topoi.bundle import TextPart
 from topoi.solr.client import Solr
 from topoi.solr.indexes import drop_index
@@ -104,3 +112,15 @@ def test_only_the_pages_that_changed_are_indexed_again(tmp_path, solr_env, monke
     drop_index(solr, index_name(second.folder))
     assert built_from(tmp_path, files, solr_env, keep_models=True) == second.manifest.pages
     assert len(indexes_for(solr, bundle_of(tmp_path).id)) == 1
+
+
+def test_a_build_replaces_one_whose_files_were_emptied(tmp_path, solr_env):
+    build_here(tiny_project(tmp_path), solr_env)
+    whole = contents(solr := solr_of(solr_env), bundle_of(tmp_path))
+    for kind in ("*.npy", "*.arrow"):
+        for path in list(bundle_of(tmp_path).folder.rglob(kind)):
+            # The cache has a link to the same file.
+            path.unlink()
+            path.touch()
+        build_here(tmp_path, solr_env, force=True)
+        assert contents(solr, bundle_of(tmp_path)) == whole
