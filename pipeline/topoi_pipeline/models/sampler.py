@@ -49,11 +49,12 @@ class Sampler:
         self._entries[self._homes] = np.where(self.lengths, self.lengths * ONE + topics, 0)
         self._tokens: kernels.Occurrences
         frequency = np.bincount(counts.indices, counts.data, counts.shape[1]).astype(np.int64)
-        order = self._sort_tokens(counts, frequency)
+        # The words' lists lie in the order of their visits, so that no two threads write to one cache line.
+        self._order = self._sort_tokens(counts, frequency)
         if topic_words is None:
-            self._words = _empty_word_lists(np.minimum(frequency, topics), order)
+            self._words = _empty_word_lists(np.minimum(frequency[self._order], topics))
         else:
-            self._words = _word_lists(topic_words)
+            self._words = _word_lists(topic_words[:, self._order])
             self._totals += topic_words.sum(axis=1, dtype=np.float64)
             keys = kernels.content_keys(counts.indptr, counts.indices, counts.data)
             self._tokens = self._tokens._replace(key=keys[self._numbers])
@@ -79,7 +80,7 @@ class Sampler:
         # Each token's number in the matrix's order.
         self._numbers = covered((np.cumsum(counts.data) - counts.data)[cells.data], sizes).astype(np.uint32)
         no_topic = np.full(len(self._numbers), self.topics, np.uint16)
-        run_word = order[runs % words].astype(np.uint32)
+        run_word = (runs % words).astype(np.uint32)
         homes = np.pad(np.repeat(self._homes[cells.indices], sizes), (0, kernels.AHEAD))
         self._tokens = kernels.Occurrences(homes, no_topic, self._numbers, run_word, run_start)
         edges = np.cumsum([0, *map(len, hands)])
@@ -124,7 +125,7 @@ class Sampler:
     def word_topics(self) -> csr_array:
         start, size, topic, count = self._words
         used = covered(start, size)
-        return self._matrix(size, topic[used], count[used])
+        return self._matrix(size, topic[used], count[used])[np.argsort(self._order)]
 
     def _matrix(self, sizes: np.ndarray, topics: np.ndarray, counts: np.ndarray) -> csr_array:
         ends = np.append(0, np.cumsum(sizes)).astype(np.int32)
@@ -168,9 +169,8 @@ def _row(alpha: np.ndarray, totals: np.ndarray) -> kernels.Row:
     return kernels.Row(padded[:width], totals, np.zeros(width), q[:width], *used, partial)
 
 
-def _empty_word_lists(most_topics: np.ndarray, order: np.ndarray) -> kernels.WordLists:
-    start, room = np.empty(len(order), np.uint32), most_topics.sum()
-    start[order] = np.cumsum(most_topics[order]) - most_topics[order]
+def _empty_word_lists(most_topics: np.ndarray) -> kernels.WordLists:
+    start, room = (np.cumsum(most_topics) - most_topics).astype(np.uint32), most_topics.sum()
     return kernels.WordLists(start, np.zeros_like(start), np.zeros(room, np.uint16), np.zeros(room))
 
 
