@@ -16,6 +16,12 @@ LISTS = ["search.csv", "search.xlsx", "search.json", "texts.csv"]
 CITATIONS = ["citations/search.ris", "citations/search.bib", "citations/search.csl.json"]
 
 
+def own_memory(process: psutil.Process) -> int:
+    """Without the mapped files, which the system takes back when it needs to."""
+    held = process.memory_info()
+    return held.rss - getattr(held, "shared", 0)
+
+
 def main(project: str, word: str) -> None:
     runs: list[tuple[str, dict[str, str]]] = [(name, {}) for name in LISTS + CITATIONS]
     runs += [(name, {"q": word}) for name in ("search.csv", "concordance.csv")]
@@ -24,12 +30,12 @@ def main(project: str, word: str) -> None:
         print(f"{'export':28}{'pages':>9}{'MB':>7}{'seconds':>9}{'CPU':>7}{'MB grown':>10}")
         for name, question in runs:
             pages, size = portal.total(**question), 0
-            before = peak = process.memory_info().rss
+            before = peak = own_memory(process)
             started, used = time.perf_counter(), sum(process.cpu_times()[:2])
             reply = portal.get(f"export/{name}", params=question, stream=True)
             reply.raise_for_status()
             for piece in reply.iter_content(None):
-                size, peak = size + len(piece), max(peak, process.memory_info().rss)
+                size, peak = size + len(piece), max(peak, own_memory(process))
             seconds, used = time.perf_counter() - started, sum(process.cpu_times()[:2]) - used
             label = " ".join([name, *question.values()])
             print(
