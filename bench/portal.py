@@ -4,7 +4,7 @@
 
 Seeds are drawn at random from the top words of random topics, so they are words that one would ask for,
 common ones included. Every request has seeds of its own, so no cache helps it. Several portals with the same
-models, such as two releases, get the same questions in turn. `bench/routes.py` times all other views.
+pages, such as two releases, get the same questions in turn. `bench/routes.py` times all other views.
 """
 
 import argparse

@@ -79,7 +79,7 @@ def race(points: Iterator[Point], goal: Point) -> tuple[Point | None, Point | No
 
 
 def show(job: Job, title: str, points: dict[str, Point | None]) -> None:
-    print(f"  {title:34} sweeps  seconds      CPU  log-likelihood   NPMI  over Topoi: seconds    CPU")
+    print(f"  {title:34} sweeps  seconds      CPU  log-likelihood    NPMI  over Topoi: seconds    CPU")
     ours = points["Topoi"]
     for name, point in points.items():
         if not point:
@@ -87,7 +87,7 @@ def show(job: Job, title: str, points: dict[str, Point | None]) -> None:
             continue
         times = f"{point.sweeps:6} {point.seconds:8.2f} {point.cpu_seconds:8.2f} {point.log_likelihood:15.3f}"
         scored = point.topic_words is not None
-        times += f"{coherence(point.topic_words, job.bags.counts).mean():7.3f}" if scored else " " * 7
+        times += f"{coherence(point.topic_words, job.bags.counts).mean():8.4f}" if scored else " " * 8
         ratios = (
             ours and f"{point.seconds / ours.seconds:19.1f}x {point.cpu_seconds / ours.cpu_seconds:5.1f}x"
         )
