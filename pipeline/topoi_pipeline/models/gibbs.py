@@ -16,7 +16,8 @@ from topoi_pipeline.models.sampler import Sampler
 # Gaps are odd, since a token with two equally likely topics changes between them at every sweep.
 _SAMPLE_GAP = 9
 _OPTIMISE_EVERY = 20
-_WARM_SWEEPS = 30
+# More give topics that are a little more coherent, but put off the sampling.
+_WARM_SWEEPS = 60
 # With the topics fixed, a page settles within a few sweeps.
 INFER_SWEEPS, _INFER_EASING = 24, 7
 _INFER_SAMPLES = range(INFER_SWEEPS, 14, -1)
