@@ -21,7 +21,8 @@ def opened(portal, address):
     ],
 )
 def test_the_way_back_leads_to_the_link_that_she_followed_even_after_turning_pages(portal, address):
-    link = opened(portal, address).xpath("//a[starts-with(@href, 'pages/')]")[-1]
+    # Only the numbered volumes have pages to turn to.
+    link = opened(portal, address).xpath("//a[starts-with(@href, 'pages/v')]")[-1]
     turned = opened(portal, link.get("href")).xpath("//nav/a[@rel]/@href")[0]
     (back,) = opened(portal, turned).xpath("//a[contains(., 'Back to')]/@href")
     assert opened(portal, back).get_element_by_id(back.partition("#")[2]).get("href") == link.get("href")
