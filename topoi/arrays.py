@@ -1,11 +1,25 @@
-"""Sparse matrices. On disk they open by memory map and hold no pickles."""
+"""Arrays and sparse matrices. On disk they open by memory map and hold no pickles."""
 
+import threading
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 from scipy.sparse import csr_array
 
 _PARTS = ("data", "indices", "indptr")
+# NumPy reads a file's header with `ast`, which two threads must not use at once before Python 3.11.8.
+_reading = threading.Lock()
+
+
+def load_array(path: Path, mapped: Literal["r", "c"] | None = None) -> np.ndarray:
+    with _reading:
+        return np.asarray(np.load(path, mmap_mode=mapped))  # noqa: TID251
+
+
+def load_arrays(path: Path) -> dict[str, np.ndarray]:
+    with _reading, np.load(path) as saved:  # noqa: TID251
+        return dict(saved)
 
 
 def save_matrix(folder: Path, matrix: csr_array) -> None:
@@ -20,8 +34,8 @@ def save_matrix(folder: Path, matrix: csr_array) -> None:
 
 def load_matrix(folder: Path) -> csr_array:
     # Copy-on-write, since SciPy's routines refuse read-only buffers.
-    parts = tuple(np.asarray(np.load(folder / f"{part}.npy", mmap_mode="c")) for part in _PARTS)
-    return csr_array(parts, shape=tuple(np.load(folder / "shape.npy")))
+    parts = tuple(load_array(folder / f"{part}.npy", "c") for part in _PARTS)
+    return csr_array(parts, shape=tuple(load_array(folder / "shape.npy")))
 
 
 def row_of(matrix: csr_array, row: int) -> tuple[np.ndarray, np.ndarray]:

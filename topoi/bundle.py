@@ -30,7 +30,7 @@ from pydantic import BaseModel
 from scipy.sparse import csr_array
 
 from topoi import words
-from topoi.arrays import load_matrix
+from topoi.arrays import load_array, load_matrix
 from topoi.corpus import text_column
 from topoi.errors import Unavailable
 from topoi.i18n import _
@@ -151,7 +151,7 @@ class Bundle:
         return self._columns[name]
 
     def places(self, model: str) -> np.ndarray:
-        return np.load(self.folder / "models" / model / "places.npy")
+        return load_array(self.folder / "models" / model / "places.npy")
 
     def texts(self, rows: Sequence[int], column: str = "text") -> list[Any]:
         """Of some pages, their text or another column of `topoi.corpus.TEXTS`."""

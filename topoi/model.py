@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
-from topoi.arrays import load_matrix, row_of, save_matrix
+from topoi.arrays import load_array, load_arrays, load_matrix, row_of, save_matrix
 from topoi.bags import Bags
 
 # A word outside a topic's top 100 weighs nothing in equation 1.
@@ -41,13 +41,11 @@ class Model:
 
     @classmethod
     def load(cls, folder: Path) -> "Model":
-        extras = {
-            p.stem.removeprefix("extra-"): np.load(p, mmap_mode="r") for p in folder.glob("extra-*.npy")
-        }
+        extras = {p.stem.removeprefix("extra-"): load_array(p, "r") for p in folder.glob("extra-*.npy")}
         matrices = load_matrix(folder / "topic_words"), load_matrix(folder / "mixtures")
-        with np.load(folder / "topics.npz") as saved:
-            priors = saved["alpha"], float(saved["beta"])
-            return cls(Bags.load(folder), *matrices, *priors, saved["coherence"], extras)
+        saved = load_arrays(folder / "topics.npz")
+        priors = saved["alpha"], float(saved["beta"])
+        return cls(Bags.load(folder), *matrices, *priors, saved["coherence"], extras)
 
     @property
     def topics(self) -> int:

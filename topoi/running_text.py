@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
-from topoi.arrays import load_matrix, save_matrix
+from topoi.arrays import load_array, load_matrix, save_matrix
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class RunningText:
 
     @classmethod
     def load(cls, folder: Path) -> "RunningText":
-        arrays = {name: np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in _ARRAYS}
+        arrays = {name: load_array(folder / f"{name}.npy", "r") for name in _ARRAYS}
         return cls(**arrays, cell_lemmas=load_matrix(folder / "cell_lemmas"))
 
     def pause_before(self, places: np.ndarray) -> np.ndarray:

@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from rapidfuzz.distance import Levenshtein
 from rensa import RMinHash
 
+from topoi.arrays import load_array
 from topoi.compiled import kernel
 from topoi.files import replacing
 from topoi_pipeline.annotate.tokens import VERSION as TOKENS_VERSION
@@ -91,7 +92,7 @@ def _signatures(tokens: Tokens, runner: Runner, shards: Sequence[Shard]) -> np.n
             if not path.exists():
                 with replacing(path) as draft:
                     np.save(draft, signed(first, shard.pages))
-            parts.append(np.load(path))
+            parts.append(load_array(path))
             first += shard.pages
             advance(1)
     return np.concatenate([*parts, signed(first, len(tokens.starts) - 1 - first)])

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
+from topoi.arrays import load_arrays
 from topoi.compiled import kernel
 from topoi.files import replacing
 from topoi_pipeline.runner import Runner
@@ -111,9 +112,9 @@ def _tags(ballot: Ballot, forms: Forms, sample: np.ndarray, runner: Runner) -> n
     path = ballot.cache(forms.language, runner)
     tags, done = np.zeros(len(hashes), np.uint8), np.zeros(len(hashes), bool)
     if path.exists():
-        with np.load(path) as saved:
-            _, ours, theirs = np.intersect1d(hashes, saved["hashes"], return_indices=True)
-            tags[ours], done[ours] = saved["tags"][theirs], True
+        saved = load_arrays(path)
+        _, ours, theirs = np.intersect1d(hashes, saved["hashes"], return_indices=True)
+        tags[ours], done[ours] = saved["tags"][theirs], True
     missing = np.flatnonzero(~done)
     if not len(missing):
         return tags
