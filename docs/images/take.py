@@ -1,15 +1,16 @@
 """Follow the tutorial on a running demo, and take its screenshots.
 
-python docs/images/take.py http://127.0.0.1:8000/
+python -m docs.images.take http://127.0.0.1:8000/
 """
 
 import re
-import shutil
 import sys
 from pathlib import Path
 
 from PIL import Image
 from playwright.sync_api import Page, expect, sync_playwright
+
+from tests.app.conftest import chromium
 
 MEANING = "Workers who stop work, and disputes that lead to it. Not military strikes, or figures of speech."
 # A pattern stands in for the reader.
@@ -93,7 +94,5 @@ def tutorial(tab: Page, url: str) -> None:
 
 if __name__ == "__main__":
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
-        )
+        browser = chromium(playwright)
         tutorial(browser.new_page(viewport={"width": 1240, "height": 800}, locale="en"), sys.argv[1])

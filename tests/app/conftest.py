@@ -8,14 +8,16 @@ BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-c
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
+def chromium(playwright):
+    found = filter(None, map(shutil.which, BROWSERS))
+    return playwright.chromium.launch(executable_path=next(found, None), args=[*FLAGS, "--process-per-site"])
+
+
 @pytest.fixture(scope="package")
 def browser(solr_env):
     """While it is open, Playwright holds the event loop that downloads need; so Solr is fetched first."""
     with sync_playwright() as playwright:
-        found = filter(None, map(shutil.which, BROWSERS))
-        yield playwright.chromium.launch(
-            executable_path=next(found, None), args=[*FLAGS, "--process-per-site"]
-        )
+        yield chromium(playwright)
 
 
 @pytest.fixture(scope="package")
